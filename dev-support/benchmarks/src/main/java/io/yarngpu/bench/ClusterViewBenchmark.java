@@ -2,6 +2,7 @@ package io.yarngpu.bench;
 
 import static io.yarngpu.sandbox.support.Waiting.eventually;
 
+import com.fasterxml.jackson.databind.JsonNode;
 import com.google.common.base.Preconditions;
 import com.google.common.base.Stopwatch;
 import io.yarngpu.sandbox.app.App;
@@ -61,8 +62,8 @@ public final class ClusterViewBenchmark {
     try (Cluster cluster = spec.start();
         App app = App.start(cluster)) {
       app.submit(8, Request.gpus(1)).forEach(Job::report);
-      String reply = Http.page(cluster.node().web("/gpus/api?brief&user.name=" + Users.jobUser()));
-      try (SimulatedNodes nodes = new SimulatedNodes(reply, app.id().toString())) {
+      JsonNode report = Http.json(cluster.node().web("/gpus/api?brief&user.name=" + Users.jobUser()));
+      try (SimulatedNodes nodes = new SimulatedNodes(report)) {
         ClusterViewBenchmark bench = new ClusterViewBenchmark(cluster, nodes);
         double small = bench.timeAt(1000);
         bench.compareLoads();

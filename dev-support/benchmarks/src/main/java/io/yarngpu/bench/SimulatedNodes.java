@@ -2,6 +2,7 @@ package io.yarngpu.bench;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import com.fasterxml.jackson.databind.JsonNode;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
@@ -15,24 +16,16 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicLong;
 
-/** NodeManagers' web ports on loopback, each of which repeats a real node's /gpus/api. */
+/** NodeManagers' web ports on loopback, each of which serves a {@link SimulatedReport}. */
 final class SimulatedNodes implements AutoCloseable {
   private static final String HEADER = "HTTP/1.1 200 OK\r\nConnection: close\r\n\r\n";
 
-  private final String reply;
-  private final String application;
+  private final JsonNode realReport;
   private final Selector selector = Selector.open();
   private final List<ServerSocketChannel> ports = new ArrayList<>();
   private final AtomicLong requests = new AtomicLong();
 
-  /**
-   * Starts with no ports.
-   *
-   * @param application the id in the reply that each node replaces with one of its own
-   */
-  SimulatedNodes(String reply, String application) throws IOException {
-    this.reply = reply;
-    this.application = application;
+  /** Starts with no ports. */ SimulatedNodes(JsonNode realReport) throws IOException { this.realReport = realReport;
     Thread server = new Thread(this::serve, "simulated-nodes");
     server.setDaemon(true);
     server.start();
@@ -44,7 +37,7 @@ final class SimulatedNodes implements AutoCloseable {
         ServerSocketChannel.open().bind(new InetSocketAddress(InetAddress.getLoopbackAddress(), 0));
     ports.add(port);
     if (!hangs) {
-      port.configureBlocking(false).register(selector, SelectionKey.OP_ACCEPT, ports.size());
+      byte[] reply = (HEADER + SimulatedReport.of(realReport, ports.size())).getBytes(UTF_8); port.configureBlocking(false).register(selector, SelectionKey.OP_ACCEPT, reply);
       selector.wakeup();
     }
     return port.socket().getLocalPort();
@@ -73,7 +66,7 @@ final class SimulatedNodes implements AutoCloseable {
       connection.read(ByteBuffer.allocate(4096));
       requests.incrementAndGet();
       connection.write(
-          UTF_8.encode(HEADER + reply.replace(application, "application_1_" + key.attachment())));
+          ByteBuffer.wrap((byte[]) key.attachment()));
     } catch (IOException e) {
       System.err.println("A simulated node could not answer: " + e);
     }
