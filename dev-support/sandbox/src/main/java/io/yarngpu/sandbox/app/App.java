@@ -154,7 +154,7 @@ public final class App implements AutoCloseable {
 
   private void heartbeat() {
     try {
-      AllocateResponse response = scheduler.allocate(0);
+      AllocateResponse response = cluster.inTurn(() -> scheduler.allocate(0));
       heartbeatFailure = null;
       response.getAllocatedContainers().forEach(this::allocated);
       response.getCompletedContainersStatuses().forEach(this::ended);

@@ -15,6 +15,7 @@ import java.security.PrivilegedAction;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.concurrent.Callable;
 import java.util.function.Function;
 import java.util.stream.IntStream;
 import org.apache.hadoop.conf.Configuration;
@@ -42,6 +43,7 @@ public final class Cluster implements AutoCloseable {
   private final ImmutableList<ResourceManager> resourceManagers;
   private final ImmutableList<Node> nodes;
   private final YarnClient client = YarnClient.createYarnClient();
+  private final Object turns = new Object();
   private boolean closed;
 
   private Cluster(ClusterSpec spec, Workspace workspace) {
@@ -144,6 +146,16 @@ public final class Cluster implements AutoCloseable {
 
   public YarnClient client() {
     return client;
+  }
+
+  /**
+   * Makes a master's call to the scheduler while no other master makes one. The ResourceManager
+   * counts custom resources in a map with no lock, and can lose one of two first requests.
+   */
+  public <T> T inTurn(Callable<T> call) throws Exception {
+    synchronized (turns) {
+      return call.call();
+    }
   }
 
   /** Runs {@code yarn app}, {@code yarn gpuspec} and so on, as a client. */
