@@ -43,9 +43,6 @@ import picocli.CommandLine.Spec;
     description = "Checks this node's whole GPU setup. Run it as the NodeManager's user.")
 @SuppressWarnings("NullAway.Init") // picocli sets the fields.
 final class DoctorCommand implements Callable<Integer> {
-  private static final Duration NODE_MANAGER_TIMEOUT = Duration.ofSeconds(3);
-  private static final int MAX_REPORT_MEBIBYTES = 16;
-
   @Spec private CommandSpec spec;
 
   @Option(names = "--json", description = "Print JSON.")
@@ -108,10 +105,8 @@ final class DoctorCommand implements Callable<Integer> {
 
   private static Finding askNodeManager(Configuration conf) {
     String address = WebAddresses.nodeManager(conf);
-    try (ApiClient client =
-        new ApiClient(
-            conf, YarnConfiguration.useHttps(conf), NODE_MANAGER_TIMEOUT, MAX_REPORT_MEBIBYTES)) {
-      return LiveChecks.of(client.read(address));
+    try (ApiClient client = ApiClient.ofNodes(conf)) {
+      return LiveChecks.of(client.readBrief(address));
     } catch (IOException e) {
       return LiveChecks.unreachable(address, ApiClient.explain(e));
     }

@@ -38,6 +38,7 @@ public final class GpuCommand {
   static CommandLine commandLine() {
     return new CommandLine(new GpuCommand())
         .setExpandAtFiles(false)
+        .setCaseInsensitiveEnumValuesAllowed(true)
         .setExecutionExceptionHandler(
             (failure, command, parsed) -> {
               command

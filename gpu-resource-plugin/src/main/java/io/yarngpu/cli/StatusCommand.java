@@ -3,12 +3,17 @@ package io.yarngpu.cli;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.google.common.base.CharMatcher;
 import com.google.common.collect.ImmutableList;
+import com.google.common.collect.ImmutableMap;
 import io.yarngpu.web.ApiClient;
 import io.yarngpu.web.WebAddresses;
+import io.yarngpu.web.Words;
+import io.yarngpu.web.cluster.NodeFilter;
+import io.yarngpu.web.cluster.NodeOrder;
 import java.io.IOException;
-import java.time.Duration;
 import java.util.List;
+import java.util.Map;
 import java.util.concurrent.Callable;
+import java.util.stream.Stream;
 import javax.annotation.Nullable;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.security.UserGroupInformation;
@@ -25,11 +30,6 @@ import picocli.CommandLine.Spec;
     description = "Shows the cluster's GPUs, as the ResourceManager's /gpus does.")
 @SuppressWarnings("NullAway.Init") // picocli sets the fields.
 final class StatusCommand implements Callable<Integer> {
-  private static final Duration TIMEOUT = Duration.ofSeconds(30);
-
-  /** 10,000 nodes of 8 held cards take about 40. */
-  private static final int MAX_REPLY_MEBIBYTES = 512;
-
   @Spec private CommandSpec spec;
 
   @Option(names = "--json", description = "Print JSON.")
@@ -41,6 +41,31 @@ final class StatusCommand implements Callable<Integer> {
       description = "The ResourceManager's web address. Default: as in yarn-site.xml.")
   @Nullable
   private String resourceManager;
+
+  @Option(
+      names = "--find",
+      paramLabel = "TEXT",
+      description =
+          "Only what has this in a node's name, a user, an application, a model or a UUID.")
+  private String find = "";
+
+  @Option(
+      names = "--model",
+      paramLabel = "MODEL",
+      description = "Only cards of this model, written as under Totals.")
+  private String model = "";
+
+  @Option(
+      names = "--show",
+      paramLabel = "WHICH",
+      description = "Only the nodes with free, held, idle or sick cards, or the warned ones.")
+  private NodeFilter show = NodeFilter.ALL;
+
+  @Option(
+      names = "--sort",
+      paramLabel = "ORDER",
+      description = "Order the nodes by name (the default), trouble, free or load.")
+  private NodeOrder sort = NodeOrder.NAME;
 
   @Override
   public Integer call() throws IOException {
@@ -56,22 +81,31 @@ final class StatusCommand implements Callable<Integer> {
             resourceManager == null
                 ? WebAddresses.resourceManagers(conf)
                 : ImmutableList.of(CharMatcher.is('/').trimTrailingFrom(resourceManager)));
-    StatusText text = new StatusText(cluster);
+
     if (json) {
       spec.commandLine().getOut().println(cluster.toPrettyString());
     } else {
-      text.print(spec.commandLine().getOut());
+      new StatusText(cluster, spec.commandLine().getOut()).print();
     }
-    return text.showsProblem() ? GpuCommand.PROBLEM_FOUND : GpuCommand.FINE;
+    return hasProblem(cluster) ? GpuCommand.PROBLEM_FOUND : GpuCommand.FINE;
+  }
+
+  /** Judges the whole fleet, whatever part of it is shown. */
+  private static boolean hasProblem(JsonNode cluster) {
+    return cluster.path("stale").asBoolean()
+        || Stream.of("sick", "staleNodes", "unplaceable")
+            .anyMatch(figure -> cluster.path("summary").path(figure).asLong() > 0);
   }
 
   /** Under HA only the active ResourceManager answers. */
-  private static JsonNode readFirst(Configuration conf, List<String> addresses) throws IOException {
+  private JsonNode readFirst(Configuration conf, List<String> addresses) throws IOException {
+    Map<String, String> query =
+        ImmutableMap.of(
+            "find", find, "model", model, "show", Words.of(show), "sort", Words.of(sort));
     StringBuilder failures = new StringBuilder();
     for (String address : addresses) {
-      try (ApiClient client =
-          new ApiClient(conf, address.startsWith("https:"), TIMEOUT, MAX_REPLY_MEBIBYTES)) {
-        JsonNode reply = client.read(address);
+      try (ApiClient client = ApiClient.ofCluster(conf, address.startsWith("https:"))) {
+        JsonNode reply = client.read(address, query);
         if (reply.has("models")) {
           return reply;
         }

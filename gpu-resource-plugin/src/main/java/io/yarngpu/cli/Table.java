@@ -36,6 +36,11 @@ final class Table {
             .collect(toImmutableList()));
   }
 
+  /** Whether it has only its headings. */
+  boolean isEmpty() {
+    return rows.size() == 1;
+  }
+
   void print(PrintWriter out) {
     int[] widths = new int[rows.get(0).size()];
     rows.forEach(

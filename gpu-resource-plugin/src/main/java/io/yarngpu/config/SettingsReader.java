@@ -2,13 +2,11 @@ package io.yarngpu.config;
 
 import static com.google.common.collect.ImmutableList.toImmutableList;
 import static com.google.common.collect.ImmutableSet.toImmutableSet;
-import static java.util.Objects.requireNonNull;
 
 import com.google.common.base.Ascii;
 import com.google.common.base.CharMatcher;
 import com.google.common.base.Splitter;
 import com.google.common.collect.ImmutableList;
-import com.google.common.collect.ImmutableMap;
 import com.google.common.collect.ImmutableSet;
 import com.google.common.primitives.Ints;
 import io.yarngpu.docker.RuntimeVariables;
@@ -23,7 +21,6 @@ import java.util.Map;
 import java.util.Set;
 import java.util.TreeSet;
 import java.util.function.Function;
-import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.IntStream;
 import org.apache.hadoop.conf.Configuration;
@@ -37,21 +34,6 @@ public final class SettingsReader {
   private static final long MIN_KILL_NOTICE_MILLIS = 5000;
   private static final Splitter LIST =
       Splitter.on(CharMatcher.anyOf(",\n")).trimResults().omitEmptyStrings();
-  private static final Pattern DURATION = Pattern.compile("(\\d{1,9})\\s*(ms|s|m|h|)");
-  private static final ImmutableMap<String, Duration> DURATION_UNITS =
-      ImmutableMap.of(
-          "",
-          Duration.ofMillis(1),
-          "ms",
-          Duration.ofMillis(1),
-          "s",
-          Duration.ofSeconds(1),
-          "m",
-          Duration.ofMinutes(1),
-          "h",
-          Duration.ofHours(1));
-  private static final Duration SHORTEST = Duration.ofMillis(100);
-  private static final Duration LONGEST = Duration.ofHours(24);
 
   /** A name goes into the launch script, so it holds nothing that a shell would act on. */
   private static final Pattern UNIT_NAME = Pattern.compile("[\\w.:/@+-]{1,200}");
@@ -75,10 +57,10 @@ public final class SettingsReader {
     return GpuSettings.builder()
         .allowedCards(value(Keys.ALLOWED_DEVICES, "auto", SettingsReader::allowedCards))
         .nvidiaSmiPath(value(Keys.NVIDIA_SMI, "", text -> text))
-        .discoveryTimeout(value(Keys.DISCOVERY_TIMEOUT, "60s", SettingsReader::duration))
-        .pollInterval(value(Keys.POLL_INTERVAL, "15s", SettingsReader::duration))
+        .discoveryTimeout(value(Keys.DISCOVERY_TIMEOUT, "60s", Durations::parse))
+        .pollInterval(value(Keys.POLL_INTERVAL, "15s", Durations::parse))
         .cleanPolls(value(Keys.CLEAN_POLLS, "3", text -> number(text, 1, 1000)))
-        .handOverTimeout(value(Keys.HAND_OVER_TIMEOUT, "2m", SettingsReader::duration))
+        .handOverTimeout(value(Keys.HAND_OVER_TIMEOUT, "2m", Durations::parse))
         .killNoticeDelay(
             Duration.ofMillis(
                 Math.max(MIN_KILL_NOTICE_MILLIS, HEARTBEATS_TO_HEAR_OF_A_KILL * heartbeatMillis)))
@@ -112,18 +94,6 @@ public final class SettingsReader {
         LIST.splitToStream(text).map(CardSelector::parse).collect(toImmutableList());
     require(!cards.isEmpty(), "'" + text + "' names no GPU");
     return cards;
-  }
-
-  private static Duration duration(String text) {
-    Matcher parts = DURATION.matcher(Ascii.toLowerCase(text));
-    require(parts.matches(), "'" + text + "' is not a duration such as 500ms, 15s or 2m");
-    Duration duration =
-        requireNonNull(DURATION_UNITS.get(parts.group(2)))
-            .multipliedBy(Long.parseLong(parts.group(1)));
-    require(
-        duration.compareTo(SHORTEST) >= 0 && duration.compareTo(LONGEST) <= 0,
-        "'" + text + "' is not between 100ms and 24h (a bare number counts milliseconds)");
-    return duration;
   }
 
   private static int number(String text, int least, int most) {

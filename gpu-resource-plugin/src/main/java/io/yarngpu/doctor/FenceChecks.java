@@ -142,7 +142,7 @@ final class FenceChecks {
                 patient.survey(),
                 patient.hasContainerExecutor());
     Fence.Kind kind = choice.fence().kind();
-    if (kind == Fence.Kind.CGROUP || kind == Fence.Kind.BUBBLEWRAP) {
+    if (kind.isEnforced()) {
       return Finding.ok(name, choice.describe());
     }
     String message =

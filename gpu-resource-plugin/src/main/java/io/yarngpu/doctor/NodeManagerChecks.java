@@ -57,8 +57,10 @@ final class NodeManagerChecks {
           name, String.join(" ", wrong.values()) + " Correct it, or remove it for the default.");
     }
     for (WebSettings setting : WebSettings.values()) {
-      if (!setting.parse(conf).isPresent()) {
-        return Finding.fail(name, setting.complaint(conf))
+      try {
+        setting.parse(conf);
+      } catch (IllegalArgumentException e) {
+        return Finding.fail(name, e.getMessage() + ".")
             .set(Patient.YARN_SITE, setting.key(), setting.defaultText());
       }
     }

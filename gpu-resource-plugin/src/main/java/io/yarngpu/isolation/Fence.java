@@ -17,7 +17,12 @@ public interface Fence {
     /** Only well-behaved programs keep to their grant. */
     ADVISORY,
     /** Containers that ask for GPUs are refused. */
-    NONE
+    NONE;
+
+    /** Whether a container cannot open the other cards, whatever it tries. */
+    public boolean isEnforced() {
+      return this == CGROUP || this == BUBBLEWRAP;
+    }
   }
 
   Kind kind();

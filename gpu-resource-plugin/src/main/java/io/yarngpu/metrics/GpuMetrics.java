@@ -11,7 +11,6 @@ import io.yarngpu.node.Survey;
 import io.yarngpu.usage.CardStatus;
 import io.yarngpu.usage.NodeWatch;
 import java.time.Duration;
-import java.time.Instant;
 import java.util.HashSet;
 import java.util.Optional;
 import java.util.Set;
@@ -76,14 +75,10 @@ public final class GpuMetrics implements AutoCloseable {
         .counter(Metric.WAITS, ledger.waits())
         .counter(Metric.REFUSALS, watch.refusals())
         .gauge(Metric.PROBE_SECONDS, seconds(survey.probeTime()))
-        .gauge(
-            Metric.PROBE_AGE_SECONDS,
-            survey.answeredAt().equals(Instant.EPOCH)
-                ? null
-                : seconds(Duration.between(survey.answeredAt(), Instant.now())))
+        .gauge(Metric.PROBE_AGE_SECONDS, survey.answerAge().map(GpuMetrics::seconds).orElse(null))
         .flag(Metric.DRIVER_UP, survey.driverProblem() == null)
         .gauge(Metric.CARDS, survey.cards().size())
-        .flag(Metric.FENCE_ENFORCED, watch.fenceEnforced())
+        .flag(Metric.FENCE_ENFORCED, watch.fence().fence().kind().isEnforced())
         .gauge(Metric.PRIVILEGED_CONTAINERS, watch.privilegedContainers())
         .flag(Metric.TOTALS_IN_SYNC, !watch.totalsProblem().isPresent())
         .gauge(Metric.DOCTOR_FAILURES, watch.doctorFailures());

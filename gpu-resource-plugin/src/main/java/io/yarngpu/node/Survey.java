@@ -71,6 +71,13 @@ public abstract class Survey {
         driverVersion(), why, cards, topology(), problems, answeredAt(), probeTime);
   }
 
+  /** The time since the driver last answered, if it ever has. */
+  public final Optional<Duration> answerAge() {
+    return answeredAt().equals(Instant.EPOCH)
+        ? Optional.empty()
+        : Optional.of(Duration.between(answeredAt(), Instant.now()));
+  }
+
   public final Optional<CardHealth> card(@Nullable String uuid) {
     return cards().stream().filter(health -> health.card().uuid().equals(uuid)).findFirst();
   }

@@ -2,7 +2,6 @@ package io.yarngpu.usage;
 
 import com.google.common.collect.ImmutableList;
 import io.yarngpu.doctor.Finding;
-import io.yarngpu.isolation.Fence;
 import io.yarngpu.isolation.FenceChoice;
 import io.yarngpu.node.GpuNode;
 import java.util.Optional;
@@ -28,11 +27,6 @@ public interface NodeWatch {
 
   default ImmutableList<CardStatus> cards() {
     return CardStatus.all(node().survey(), node().ledger().books(), history());
-  }
-
-  default boolean fenceEnforced() {
-    Fence.Kind kind = fence().fence().kind();
-    return kind == Fence.Kind.CGROUP || kind == Fence.Kind.BUBBLEWRAP;
   }
 
   default long doctorFailures() {

@@ -1,13 +1,14 @@
 package io.yarngpu.web;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import com.google.common.base.Stopwatch;
 import com.google.common.cache.CacheBuilder;
+import com.google.common.collect.ImmutableMap;
+import com.google.common.escape.Escaper;
 import com.google.common.net.HttpHeaders;
+import com.google.common.net.UrlEscapers;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.InputStream;
@@ -15,7 +16,6 @@ import java.io.InterruptedIOException;
 import java.net.HttpURLConnection;
 import java.net.SocketTimeoutException;
 import java.net.URL;
-import java.net.URLEncoder;
 import java.security.GeneralSecurityException;
 import java.security.PrivilegedExceptionAction;
 import java.time.Duration;
@@ -28,6 +28,7 @@ import org.apache.hadoop.security.UserGroupInformation;
 import org.apache.hadoop.security.authentication.client.AuthenticatedURL;
 import org.apache.hadoop.security.authentication.client.AuthenticationException;
 import org.apache.hadoop.security.ssl.SSLFactory;
+import org.apache.hadoop.yarn.conf.YarnConfiguration;
 
 /** Reads a daemon's /gpus/api as this process's Hadoop user. Safe for many threads. */
 public final class ApiClient implements AutoCloseable {
@@ -47,12 +48,22 @@ public final class ApiClient implements AutoCloseable {
           .<String, AuthenticatedURL.Token>build()
           .asMap();
 
+  /** For NodeManagers. One of 16 cards, each with 1,000 held shares, sends about 5 MiB. */
+  public static ApiClient ofNodes(Configuration conf) throws IOException {
+    return new ApiClient(conf, YarnConfiguration.useHttps(conf), Duration.ofSeconds(3), 16);
+  }
+
+  /** For a ResourceManager. One with 10,000 nodes of 8 held cards sends about 40 MiB. */
+  public static ApiClient ofCluster(Configuration conf, boolean https) throws IOException {
+    return new ApiClient(conf, https, Duration.ofSeconds(30), 512);
+  }
+
   /**
    * Creates a client, which with HTTPS trusts what ssl-client.xml says.
    *
    * @param timeout for connecting, for each read, and for the whole body
    */
-  public ApiClient(Configuration conf, boolean https, Duration timeout, int maxMebibytes)
+  ApiClient(Configuration conf, boolean https, Duration timeout, int maxMebibytes)
       throws IOException {
     this.timeout = timeout;
     this.maxMebibytes = maxMebibytes;
@@ -67,19 +78,27 @@ public final class ApiClient implements AutoCloseable {
     }
   }
 
+  /** A NodeManager's reply without what only its own page shows. */
+  public JsonNode readBrief(String node) throws IOException {
+    return read(node, ImmutableMap.of("brief", ""));
+  }
+
   /**
    * Returns the reply. An exception's message is fit for an operator.
    *
    * @param daemon such as "https://host:8044"
    */
-  public JsonNode read(String daemon) throws IOException {
+  public JsonNode read(String daemon, Map<String, String> parameters) throws IOException {
     UserGroupInformation user = UserGroupInformation.getCurrentUser();
+    Escaper escaper = UrlEscapers.urlFormParameterEscaper();
     // Kerberos authentication ignores the name.
-    URL url =
-        new URL(
-            daemon
-                + "/gpus/api?brief&user.name="
-                + URLEncoder.encode(user.getShortUserName(), UTF_8.name()));
+    StringBuilder address =
+        new StringBuilder(
+            daemon + "/gpus/api?user.name=" + escaper.escape(user.getShortUserName()));
+    parameters.forEach(
+        (name, value) ->
+            address.append('&').append(name).append('=').append(escaper.escape(value)));
+    URL url = new URL(address.toString());
     HttpURLConnection connection;
     if (UserGroupInformation.isSecurityEnabled()) {
       boolean hadCookie = cookies.containsKey(daemon);

@@ -4,11 +4,13 @@ import com.fasterxml.jackson.core.JsonGenerator;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import com.google.common.base.MoreObjects;
 import com.google.common.base.Strings;
+import com.google.common.collect.Maps;
 import com.google.common.io.Resources;
 import com.google.common.net.HttpHeaders;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.net.URL;
+import java.util.Collections;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.zip.Deflater;
@@ -72,6 +74,16 @@ public final class PageServlet extends HttpServlet {
             (String) getServletContext().getAttribute(ANONYMOUS_USER));
     response.setContentType("application/json; charset=utf-8");
     response.setHeader(HttpHeaders.CACHE_CONTROL, "no-store");
+    Site.Reply reply;
+    try {
+      reply =
+          site.reply(
+              Viewer.of(user, request.getRemoteAddr()),
+              Maps.transformValues(request.getParameterMap(), values -> values[0]));
+    } catch (IllegalArgumentException e) {
+      response.setStatus(HttpServletResponse.SC_BAD_REQUEST);
+      reply = json -> json.writeObject(Collections.singletonMap("error", e.getMessage()));
+    }
     OutputStream body = response.getOutputStream();
     if (Strings.nullToEmpty(request.getHeader(HttpHeaders.ACCEPT_ENCODING)).contains("gzip")) {
       response.setHeader(HttpHeaders.CONTENT_ENCODING, "gzip");
@@ -79,8 +91,7 @@ public final class PageServlet extends HttpServlet {
     }
     // Not closed after a failure, which would end the document as if it were whole.
     JsonGenerator json = JSON.createGenerator(body);
-    site.write(
-        Viewer.of(user, request.getRemoteAddr()), request.getParameter("brief") != null, json);
+    reply.write(json);
     json.close();
   }
 

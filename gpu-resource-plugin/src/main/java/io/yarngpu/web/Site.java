@@ -2,6 +2,7 @@ package io.yarngpu.web;
 
 import com.fasterxml.jackson.core.JsonGenerator;
 import java.io.IOException;
+import java.util.Map;
 
 /** What one daemon serves at /gpus/api. */
 public interface Site {
@@ -24,10 +25,15 @@ public interface Site {
 
   Daemon daemon();
 
+  /** One document, which is streamed. */
+  interface Reply {
+    void write(JsonGenerator json) throws IOException;
+  }
+
   /**
-   * Writes what the viewer may see, from snapshots alone.
+   * What the viewer may see, from snapshots alone.
    *
-   * @param brief whether to leave out what only a node's own page shows
+   * @throws IllegalArgumentException for a parameter whose value cannot be used
    */
-  void write(Viewer viewer, boolean brief, JsonGenerator json) throws IOException;
+  Reply reply(Viewer viewer, Map<String, String> parameters);
 }

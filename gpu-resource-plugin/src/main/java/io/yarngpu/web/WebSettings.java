@@ -1,28 +1,25 @@
 package io.yarngpu.web;
 
-import com.google.common.collect.Range;
+import io.yarngpu.config.Durations;
 import io.yarngpu.config.Keys;
 import java.time.Duration;
-import java.util.Optional;
-import java.util.concurrent.TimeUnit;
 import org.apache.hadoop.conf.Configuration;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /** The settings of the pages. A wrong value must stop no daemon, so it gives way to the default. */
 public enum WebSettings {
-  IDLE_AFTER(Keys.IDLE_AFTER, 600),
-  CLUSTER_VIEW_INTERVAL(Keys.CLUSTER_VIEW_INTERVAL, 10);
+  IDLE_AFTER(Keys.IDLE_AFTER, "10m"),
+  CLUSTER_VIEW_INTERVAL(Keys.CLUSTER_VIEW_INTERVAL, "10s");
 
   private static final Logger LOG = LoggerFactory.getLogger(WebSettings.class);
-  private static final Range<Long> SENSIBLE_MILLIS = Range.closed(100L, TimeUnit.DAYS.toMillis(1));
 
   private final String key;
-  private final int defaultSeconds;
+  private final String defaultText;
 
-  WebSettings(String key, int defaultSeconds) {
+  WebSettings(String key, String defaultText) {
     this.key = key;
-    this.defaultSeconds = defaultSeconds;
+    this.defaultText = defaultText;
   }
 
   public String key() {
@@ -30,33 +27,21 @@ public enum WebSettings {
   }
 
   public String defaultText() {
-    return defaultSeconds + "s";
+    return defaultText;
   }
 
-  /** Empty for a value that cannot be used. */
-  public Optional<Duration> parse(Configuration conf) {
-    if (conf.getTrimmed(key, "").isEmpty()) {
-      return Optional.of(Duration.ofSeconds(defaultSeconds));
-    }
-    try {
-      return Optional.of(conf.getTimeDuration(key, 0, TimeUnit.MILLISECONDS))
-          .filter(SENSIBLE_MILLIS)
-          .map(Duration::ofMillis);
-    } catch (NumberFormatException e) {
-      return Optional.empty();
-    }
-  }
-
-  public String complaint(Configuration conf) {
-    return "'" + conf.get(key) + "' is not a duration from 100ms to 24h, such as 15s or 2m.";
+  /** Throws {@link IllegalArgumentException} for a value that cannot be used. */
+  public Duration parse(Configuration conf) {
+    String text = conf.getTrimmed(key, "");
+    return Durations.parse(text.isEmpty() ? defaultText : text);
   }
 
   public Duration from(Configuration conf) {
-    return parse(conf)
-        .orElseGet(
-            () -> {
-              LOG.warn("Using {} for {}: {}", defaultText(), key, complaint(conf));
-              return Duration.ofSeconds(defaultSeconds);
-            });
+    try {
+      return parse(conf);
+    } catch (IllegalArgumentException e) {
+      LOG.warn("Using {} for {}: {}", defaultText, key, e.getMessage());
+      return Durations.parse(defaultText);
+    }
   }
 }

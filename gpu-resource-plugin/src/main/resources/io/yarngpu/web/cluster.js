@@ -1,66 +1,40 @@
 // The ResourceManager's page.
 import {badge, byId, el, link, muted, show} from './dom.js';
-import {cardsOf, distinct, holdersOf, legend, tile, warningsOf} from './map.js';
+import {distinct, legend, tile} from './map.js';
 import {keepFresh} from './refresh.js';
-import {compare, table} from './table.js';
+import {table, viewOf} from './table.js';
 import {count, gibibytes, span} from './words.js';
 
 const CONTROLS = ['find', 'model', 'show', 'sort'];
 const TILES_AT_FIRST = 240;
 
-const CARD_TESTS = {
-  free: card => card.state === 'free',
-  held: card => card.state === 'held',
-  idle: card => card.idle,
-  sick: card => card.sick,
-};
-const countOf = (node, test) => cardsOf(node).filter(CARD_TESTS[test]).length;
-const freeOn = node => node.stale || node.state !== 'RUNNING' ? 0 : countOf(node, 'free');
-
-const NODE_TESTS = {
-  free: freeOn,
-  held: node => countOf(node, 'held'),
-  idle: node => countOf(node, 'idle'),
-  sick: node => countOf(node, 'sick'),
-  warned: node => warningsOf(node).length,
-};
-
-/** The highest comes first. */
-const RANKS = {
-  trouble: node => countOf(node, 'sick') * 100 + warningsOf(node).length * 10 + countOf(node, 'idle'),
-  free: freeOn,
-  load: node => cardsOf(node).reduce((sum, card) => sum + card.utilizationPercent, 0) / (cardsOf(node).length || 1),
-};
-
-/** Kept in the address, so that a view can be reloaded and sent to someone. */
-const choice = new URLSearchParams(location.hash.slice(1));
 let cluster;
 let tileLimit = TILES_AT_FIRST;
 
 const sum = (items, amount) => items.reduce((total, item) => total + amount(item), 0);
 
-function mentions(...texts) {
-  const wanted = (choice.get('find') ?? '').trim().toLowerCase();
-  return !wanted || texts.flat(2).some(text => text?.toLowerCase().includes(wanted));
-}
+const choices = () => Object.fromEntries(CONTROLS.map(id => [id, byId(id).value]).filter(([, value]) => value));
 
-const namesIn = leases => leases.map(lease => [lease.user, lease.application, lease.container]);
-const isOfModel = card => !choice.get('model') || card.model === choice.get('model');
+/** The ResourceManager filters, sorts and cuts, so a large fleet sends only what is drawn. */
+function parameters() {
+  const wanted = {...choices(), limit: tileLimit};
+  for (const id of ['sick', 'idle']) {
+    const {key, direction, limit} = viewOf(id);
+    wanted[`${id}-sort`] = (direction < 0 ? '-' : '') + key;
+    wanted[`${id}-limit`] = limit;
+  }
+  return wanted;
+}
 
 function renderFigures() {
   const figure = (kind, number, name, detail) =>
     el('div', {class: `figure ${number > 0 ? kind : ''}`}, el('b', {}, number), name, muted(detail));
-  const {nodes, waiting} = cluster;
-  const fresh = nodes.filter(node => !node.stale);
-  const stale = nodes.length - fresh.length;
-  const stuck = sum(waiting.filter(ask => ask.fit === 'never'), ask => ask.containers);
-  const cards = sum(nodes, node => cardsOf(node).length);
+  const {nodes, staleNodes, cards, free, held, idle, sick, waiting, unplaceable} = cluster.summary;
   show('figures',
-    figure('good', sum(nodes, freeOn), 'cards free',
-      `of ${cards} on ${count(nodes.length, 'node')}${stale ? `, ${stale} stale` : ''}`),
-    figure('busy', sum(fresh, NODE_TESTS.held), 'cards held', `${sum(fresh, NODE_TESTS.idle)} of them idle`),
-    figure('bad', sum(nodes, NODE_TESTS.sick), 'sick or drained', 'YARN grants none of these'),
-    figure('warn', sum(waiting, ask => ask.containers), 'containers waiting', `${stuck} that no node fits`));
+    figure('good', free, 'cards free', `of ${cards} on ${count(nodes, 'node')}${staleNodes ? `, ${staleNodes} stale` : ''}`),
+    figure('busy', held, 'cards held', `${idle} of them idle`),
+    figure('bad', sick, 'sick or drained', 'YARN grants none of these'),
+    figure('warn', waiting, 'containers waiting', `${unplaceable} that no node fits`));
 }
 
 function renderModels() {
@@ -95,21 +69,15 @@ function renderModels() {
 }
 
 function renderMap() {
-  const test = NODE_TESTS[choice.get('show')] ?? (() => true);
-  const rank = RANKS[choice.get('sort')] ?? (() => 0);
-  const nodes = cluster.nodes
-    .filter(node => test(node) && (!choice.get('model') || cardsOf(node).some(isOfModel)))
-    .filter(node => mentions(node.id, namesIn(node.leases), cardsOf(node).map(card => [card.uuid, card.model])))
-    .map(node => ({node, rank: rank(node)}))
-    .sort((a, b) => b.rank - a.rank || compare(a.node.id, b.node.id));
+  const {nodes, matching, summary} = cluster;
   const more = () => {
     tileLimit *= 4;
-    renderMap();
+    renew();
   };
-  show('shown', nodes.length === cluster.nodes.length ? nodes.length : `${nodes.length} of ${cluster.nodes.length}`);
+  show('shown', matching.nodes === summary.nodes ? summary.nodes : `${matching.nodes} of ${summary.nodes}`);
   show('map',
-    nodes.slice(0, tileLimit).map(({node}) => tile(node)),
-    nodes.length > tileLimit && el('button', {class: 'more', click: more}, `Show more of ${nodes.length}`),
+    nodes.map(tile),
+    matching.nodes > nodes.length && el('button', {class: 'more', click: more}, `Show more of ${matching.nodes}`),
     nodes.length === 0 && muted('No node matches.'));
 }
 
@@ -126,9 +94,7 @@ function renderWaiting() {
   table('waiting', {
     title: 'Waiting for GPUs',
     empty: 'None',
-    rows: cluster.waiting
-      .filter(ask => mentions(ask.application, ask.name, ask.user, ask.queue))
-      .sort((a, b) => rank(a) - rank(b)),
+    rows: cluster.waiting.sort((a, b) => rank(a) - rank(b)),
     columns: [
       {
         name: 'Application',
@@ -152,23 +118,23 @@ function renderCards(id, title, columns) {
   table(id, {
     title,
     empty: 'None',
-    rows: cluster.nodes
-      .flatMap(node => cardsOf(node).filter(CARD_TESTS[id]).map(card => ({node, card, holders: holdersOf(node, card)})))
-      .filter(({node, card, holders}) => isOfModel(card) && mentions(node.id, card.uuid, card.model, namesIn(holders))),
+    rows: cluster[id],
+    total: cluster.matching[id],
+    renew,
     columns: [
       {
         name: 'Node',
-        value: ({node}) => node.id,
-        cell: ({node}) => [link(node.id, `${node.web}/gpus`), node.stale && [' ', badge('warn', 'stale')]],
+        key: 'node',
+        cell: row => [link(row.node, `${row.web}/gpus`), row.stale && [' ', badge('warn', 'stale')]],
       },
-      {name: 'GPU', class: 'number', value: ({card}) => card.index},
-      {name: 'Model', value: ({card}) => card.model},
+      {name: 'GPU', key: 'gpu', class: 'number', cell: ({card}) => card.index},
+      {name: 'Model', key: 'model', cell: ({card}) => card.model},
       ...columns,
       {
         name: 'Holder',
-        value: ({holders}) => holders[0]?.user,
-        cell: ({card, holders}) =>
-          holders.length > 0 ? holders.map(holder) : card.state === 'held' ? hidden() : muted('none'),
+        key: 'holder',
+        cell: ({card, leases}) =>
+          leases.length > 0 ? leases.map(holder) : card.state === 'held' ? hidden() : muted('none'),
       },
     ],
   });
@@ -183,51 +149,45 @@ function renderOthers() {
     ...groups.map(([why, ids]) => el('p', {}, why, el('br', {}), muted(ids.join(', ')))));
 }
 
-function renderModelChoice() {
-  const models = distinct(['', choice.get('model') ?? '', ...cluster.models.map(row => row.model ?? '')]);
+function renderModelChoice(chosen, known) {
+  const models = distinct(['', chosen, ...known]);
   const select = byId('model');
   // Replacing the options would close the list under someone's pointer.
   if (JSON.stringify(models) !== JSON.stringify([...select.options].map(option => option.value))) {
     select.replaceChildren(...models.map(model => el('option', {value: model}, model || 'All models')));
-    select.value = choice.get('model') ?? '';
+    select.value = chosen;
   }
 }
 
-function render() {
+function render(data) {
+  cluster = data;
   renderFigures();
   renderModels();
-  renderModelChoice();
+  renderModelChoice(byId('model').value, cluster.models.map(row => row.model ?? ''));
   renderMap();
   renderWaiting();
-  renderCards('sick', 'Sick and drained cards', [{name: 'Reason', value: ({card}) => card.reason}]);
+  renderCards('sick', 'Sick and drained cards', [{name: 'Reason', key: 'reason', cell: ({card}) => card.reason}]);
   renderCards('idle', 'Held but idle', [
-    {name: 'Idle for', class: 'number', value: ({card}) => card.idleSeconds, cell: ({card}) => span(card.idleSeconds)},
+    {name: 'Idle for', key: 'idle', class: 'number', cell: ({card}) => span(card.idleSeconds)},
     {
       name: 'Memory in use',
+      key: 'memory',
       class: 'number',
-      value: ({card}) => card.usedMemoryMiB,
       cell: ({card}) => card.usedMemoryMiB == null ? muted('unknown') : `${gibibytes(card.usedMemoryMiB)} GiB`,
     },
   ]);
   renderOthers();
 }
 
+// The choices are kept in the address, so that a view can be reloaded and sent to someone.
+const saved = new URLSearchParams(location.hash.slice(1));
+renderModelChoice(saved.get('model') ?? '', []);
 for (const id of CONTROLS) {
-  byId(id).value = choice.get(id) ?? '';
-  for (const event of ['input', 'change']) {
-    byId(id).addEventListener(event, () => {
-      if (byId(id).value !== (choice.get(id) ?? '')) {
-        choice.set(id, byId(id).value);
-        history.replaceState(null, '', `#${choice}`);
-        if (cluster) {
-          render();
-        }
-      }
-    });
-  }
+  byId(id).value = saved.get(id) ?? '';
+  byId(id).addEventListener(id === 'find' ? 'input' : 'change', () => {
+    history.replaceState(null, '', `#${new URLSearchParams(choices())}`);
+    renew();
+  });
 }
 show('legend', legend());
-keepFresh(data => {
-  cluster = data;
-  render();
-});
+const renew = keepFresh(render, parameters);

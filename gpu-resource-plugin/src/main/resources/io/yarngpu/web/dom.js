@@ -37,5 +37,7 @@ export const muted = text => el('span', {class: 'muted'}, text);
 export const link = (text, base, ...names) =>
   el('a', {href: [base, ...names.map(encodeURIComponent)].join('/')}, text);
 
+export const SIGNS = {bad: '✕ ', warn: '! '};
+
 export const badge = (level, text, title) =>
-  el('span', {class: `badge ${level}`, title}, {bad: '✕ ', warn: '! '}[level], text);
+  el('span', {class: `badge ${level}`, title}, SIGNS[level], text);

@@ -1,9 +1,9 @@
 // The NodeManager's page.
 import {chart} from './chart.js';
-import {badge, byId, el, link, muted, show} from './dom.js';
+import {SIGNS, badge, byId, el, link, muted, show} from './dom.js';
 import {keepFresh} from './refresh.js';
 import {table} from './table.js';
-import {LOOKS, gibibytes, isolationWarnings, lookOf, span, stateOf} from './words.js';
+import {LOOKS, gibibytes, levelOf, lookOf, span, stateOf} from './words.js';
 
 /** Beyond this many, a card's units are counted and not drawn. */
 const MOST_UNITS_DRAWN = 64;
@@ -15,19 +15,9 @@ function reading(value, unit, limit, limitName) {
   return value == null ? null : [`${Math.round(value)} ${unit}`, limit != null && muted(` ${limitName} ${Math.round(limit)}`)];
 }
 
-function renderNotices(node) {
-  const notice = (level, title, text) =>
-    el('p', {class: `notice ${level}`}, el('b', {}, `${{bad: '✕ ', warn: '! '}[level] ?? ''}${title}. `), text);
-  show('notices',
-    node.driver.stale && notice('bad', 'Driver not answering', node.driver.problem ?? 'nvidia-smi is slow to answer.'),
-    isolationWarnings(node).map(warning => notice(...warning)),
-    !node.fence.enforced && node.fence.passedOver.length > 0 &&
-      notice('warn', 'Fences tried', node.fence.passedOver.join(' ')),
-    node.problems.map(problem => notice('warn', 'Notice', problem)),
-    node.findings?.filter(({status}) => status !== 'not-checked').map(({status, check, message}) =>
-      notice(status === 'fail' ? 'bad' : 'warn', `Doctor, ${check}`, message)),
-    !node.findings && node.doctorFailures > 0 &&
-      notice('warn', 'Doctor', 'Some checks fail. An administrator sees them here.'));
+function notice(warning) {
+  const level = levelOf(warning);
+  return el('p', {class: `notice ${level}`}, el('b', {}, SIGNS[level], `${warning.title}. `), warning.detail);
 }
 
 function holder(node, lease, units) {
@@ -138,7 +128,7 @@ keepFresh(node => {
     fact('Last reading', node.driver.ageSeconds == null ? null : `${span(node.driver.ageSeconds)} ago`),
     fact('Probe time', `${node.driver.probeMillis} ms`),
     Object.entries(node.totals).filter(([, total]) => total > 0).map(([resource, total]) => fact(resource, total)));
-  renderNotices(node);
+  show('notices', node.warnings.map(notice));
   show('cards', node.cards.map(card => panel(node, card)));
   renderNamed(node);
   renderTopology(node);

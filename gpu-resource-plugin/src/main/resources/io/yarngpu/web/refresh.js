@@ -2,13 +2,18 @@ import {byId, el, show} from './dom.js';
 
 const PATIENCE_MILLIS = 20_000;
 
-/** Renders /gpus/api now and for as long as the page is open. What could not be renewed is marked. */
-export function keepFresh(render) {
+/**
+ * Renders /gpus/api now and for as long as the page is open. What could not be renewed is marked.
+ * Returns a function that renews it at once, for when `parameters` would give another query.
+ */
+export function keepFresh(render, parameters = () => ({})) {
+  const query = () => String(new URLSearchParams(parameters()));
   let seconds = 5;
   let renewed;
+  let loading = false;
 
-  async function renew() {
-    const response = await fetch('gpus/api', {
+  async function load(asked) {
+    const response = await fetch(`gpus/api?${asked}`, {
       redirect: 'manual',
       signal: AbortSignal.timeout(PATIENCE_MILLIS),
     });
@@ -32,16 +37,31 @@ export function keepFresh(render) {
     show('outage', why && el('p', {class: 'notice bad'}, el('b', {}, '✕ Stale. '), why));
   }
 
+  /** One request at a time, however fast someone types, and the last is for the latest query. */
+  async function renew() {
+    if (loading) {
+      return;
+    }
+    loading = true;
+    let asked;
+    while (asked !== query()) {
+      asked = query();
+      await load(asked).catch(error => mark(`The daemon gives no report (${error.message}). Trying again.`));
+    }
+    loading = false;
+  }
+
   async function cycle() {
     // Rendering would drop the text that someone is about to copy.
     const selecting = !getSelection().isCollapsed;
     if (renewed && selecting) {
       byId('freshness').textContent = `Paused at ${renewed.toLocaleTimeString()} while text is selected`;
     } else if (!renewed || !document.hidden) {
-      await renew().catch(error => mark(`The daemon gives no report (${error.message}). Trying again.`));
+      await renew();
     }
     setTimeout(cycle, seconds * 1000);
   }
 
   cycle();
+  return renew;
 }

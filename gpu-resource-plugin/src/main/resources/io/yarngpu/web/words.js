@@ -31,18 +31,4 @@ export const gibibytes = mebibytes => Number((mebibytes / 1024).toFixed(1));
 
 export const count = (number, noun) => `${number} ${noun}${number === 1 ? '' : 's'}`;
 
-/** What weakens isolation on a node: a level, a few words, and a sentence. */
-export function isolationWarnings({fence, privilegedContainers}) {
-  const open = 'A container without Docker can open every card';
-  const warnings = [];
-  if (fence.kind === 'none') {
-    warnings.push(['bad', 'No working fence', `${open}, and is refused if it asks for one.`]);
-  } else if (!fence.enforced) {
-    warnings.push(['warn', 'Advisory isolation', `${open}.`]);
-  }
-  if (privilegedContainers > 0) {
-    warnings.push(['warn', count(privilegedContainers, 'privileged container'),
-      'A privileged Docker container can open every card, whatever its grant.']);
-  }
-  return warnings;
-}
+export const levelOf = warning => warning.severe ? 'bad' : 'warn';

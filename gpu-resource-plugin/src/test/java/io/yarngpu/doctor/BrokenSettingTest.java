@@ -115,7 +115,7 @@ public class BrokenSettingTest {
         xml(FAIL, YARN, "yarn.admin.acl", "ops admins", "yarn,ops admins"),
         xml(FAIL, YARN, "yarn.admin.acl", " admins", "yarn admins"),
         xml(WARN, YARN, Keys.ISOLATION, "advisory", "auto"),
-        xml(FAIL, YARN, Keys.IDLE_AFTER, "ten minutes", "600s"),
+        xml(FAIL, YARN, Keys.IDLE_AFTER, "ten minutes", "10m"),
         xml(
             WARN,
             YARN,

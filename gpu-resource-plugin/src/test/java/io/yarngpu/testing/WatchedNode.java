@@ -3,6 +3,7 @@ package io.yarngpu.testing;
 import com.fasterxml.jackson.core.JsonGenerator;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
+import com.google.common.base.Splitter;
 import com.google.common.collect.ImmutableList;
 import com.google.common.collect.ImmutableSet;
 import com.google.common.collect.ObjectArrays;
@@ -66,12 +67,15 @@ public final class WatchedNode implements NodeWatch, NodeAccess, AutoCloseable {
     return new NodeSite(this, this, () -> "node:1", new Configuration(false));
   }
 
-  /** What a site tells the user. */
-  public static JsonNode reply(Site site, String user, boolean brief) throws IOException {
+  /** What a site tells a user who asks with a query such as "find=ada&limit=1". */
+  public static JsonNode reply(Site site, String user, String query) throws IOException {
     ObjectMapper mapper = new ObjectMapper();
     StringWriter text = new StringWriter();
     try (JsonGenerator json = mapper.createGenerator(text)) {
-      site.write(Viewer.of(user, "127.0.0.1"), brief, json);
+      site.reply(
+              Viewer.of(user, "127.0.0.1"),
+              Splitter.on('&').omitEmptyStrings().withKeyValueSeparator('=').split(query))
+          .write(json);
     }
     return mapper.readTree(text.toString());
   }

@@ -50,7 +50,7 @@ public class ApiClientTest {
 
   private static String failure(int port, Duration timeout) {
     try (ApiClient client = new ApiClient(new Configuration(false), false, timeout, 1)) {
-      return "no failure: " + client.read("http://127.0.0.1:" + port);
+      return "no failure: " + client.readBrief("http://127.0.0.1:" + port);
     } catch (IOException e) {
       return ApiClient.explain(e);
     }

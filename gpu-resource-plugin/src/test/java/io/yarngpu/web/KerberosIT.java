@@ -144,7 +144,7 @@ public class KerberosIT {
   private static String readAs(String user, String daemon) {
     try (ApiClient client = new ApiClient(new Configuration(), false, Duration.ofMinutes(1), 1)) {
       return UserGroupInformation.loginUserFromKeytabAndReturnUGI(user, keytab)
-          .doAs((PrivilegedExceptionAction<String>) () -> client.read(daemon).toString());
+          .doAs((PrivilegedExceptionAction<String>) () -> client.readBrief(daemon).toString());
     } catch (IOException | InterruptedException e) {
       throw new IllegalStateException(e);
     }

@@ -1,18 +1,22 @@
 package io.yarngpu.bench;
 
+import static com.google.common.base.Preconditions.checkState;
 import static io.yarngpu.sandbox.support.Waiting.eventually;
+import static java.util.Objects.requireNonNull;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import com.google.common.base.Preconditions;
 import com.google.common.base.Stopwatch;
+import com.google.common.collect.ImmutableMap;
 import io.yarngpu.sandbox.app.App;
 import io.yarngpu.sandbox.app.Job;
 import io.yarngpu.sandbox.app.Request;
 import io.yarngpu.sandbox.cluster.Cluster;
 import io.yarngpu.sandbox.cluster.ClusterSpec;
+import io.yarngpu.sandbox.cluster.Need;
 import io.yarngpu.sandbox.cluster.NodeSpec;
 import io.yarngpu.sandbox.machine.Machine;
 import io.yarngpu.sandbox.machine.Model;
+import io.yarngpu.sandbox.support.Chromium;
 import io.yarngpu.sandbox.support.Http;
 import io.yarngpu.sandbox.support.Io;
 import io.yarngpu.sandbox.support.Users;
@@ -22,10 +26,11 @@ import java.net.http.HttpRequest;
 import java.net.http.HttpResponse;
 import java.time.Duration;
 import java.util.ArrayList;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicLong;
-import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.apache.hadoop.ipc.RPC;
 import org.apache.hadoop.yarn.api.records.NodeId;
@@ -46,6 +51,32 @@ public final class ClusterViewBenchmark {
   /** Two of the collector's default intervals. */
   private static final Duration WINDOW = Duration.ofSeconds(20);
 
+  private static final int PAGE_LOADS = 7;
+  private static final String FIRST_ROWS = "limit=240&sick-limit=50&idle-limit=50";
+
+  /** The page's first request, its most costly kinds, and a script's that has no limit. */
+  private static final ImmutableMap<String, String> QUERIES =
+      ImmutableMap.of(
+          "the page's",
+          FIRST_ROWS,
+          "searched",
+          FIRST_ROWS + "&find=user1",
+          "sorted",
+          FIRST_ROWS + "&sort=trouble&sick-sort=reason&idle-sort=-holder",
+          "whole fleet",
+          "");
+
+  /** From the start of the navigation to the first frame after the tiles are there. */
+  private static final String MILLIS_UNTIL_DRAWN =
+      """
+      new Promise(done => {
+        const look = () => document.querySelector('.tile')
+          ? requestAnimationFrame(() => setTimeout(() => done(performance.now())))
+          : setTimeout(look, 2);
+        look();
+      })\
+      """;
+
   private final HttpClient http =
       HttpClient.newBuilder().version(HttpClient.Version.HTTP_1_1).build();
   private final Cluster cluster;
@@ -62,37 +93,57 @@ public final class ClusterViewBenchmark {
     try (Cluster cluster = spec.start();
         App app = App.start(cluster)) {
       app.submit(8, Request.gpus(1)).forEach(Job::report);
-      JsonNode report = Http.json(cluster.node().web("/gpus/api?brief&user.name=" + Users.jobUser()));
+      JsonNode report =
+          Http.json(cluster.node().web("/gpus/api?brief&user.name=" + Users.jobUser()));
       try (SimulatedNodes nodes = new SimulatedNodes(report)) {
         ClusterViewBenchmark bench = new ClusterViewBenchmark(cluster, nodes);
-        double small = bench.timeAt(1000);
+        Map<String, Double> small = bench.timeAt(1000);
         bench.compareLoads();
-
-        Figures.alone(
-            "p95 at 10,000 nodes over p95 at 1,000 (linear: 10)", bench.timeAt(10_000) / small);
+        Map<String, Double> large = bench.timeAt(10_000);
+        small.forEach(
+            (name, millis) ->
+                Figures.alone(
+                    "growth of p95 (linear: 10), " + name,
+                    requireNonNull(large.get(name)) / millis));
       }
     }
   }
 
-  /** Returns our p95. */
-  private double timeAt(int size) throws Exception {
+  /** Returns the p95 of each query. */
+  private Map<String, Double> timeAt(int size) throws Exception {
     growTo(size);
-    List<Double> ours = times("/gpus/api");
-    List<Double> hadoops = times("/ws/v1/cluster/nodes");
-    for (int percent : List.of(50, 95)) {
-      Figures.cost(
-          "%d nodes: cluster view, p%d ms".formatted(size, percent),
-          Figures.percentile(percent, ours),
-          Figures.percentile(percent, hadoops));
-    }
-    Figures.alone(size + " nodes: kB sent, compressed", get("/gpus/api") / 1e3);
+    double hadoops = Figures.percentile(95, times(address("/ws/v1/cluster/nodes", "")));
+    Map<String, Double> ours = new LinkedHashMap<>();
+    QUERIES.forEach(
+        (name, query) -> {
+          URI address = address("/gpus/api", query);
+          List<Double> times = times(address);
+          ours.put(name, Figures.percentile(95, times));
+          Figures.cost(
+              "%d nodes, %s: p95 ms".formatted(size, name), Figures.percentile(95, times), hadoops);
+          Figures.alone("  median ms", Figures.percentile(50, times));
+          Figures.alone("  kB sent, compressed", get(address) / 1e3);
+        });
     Figures.alone(
         size + " nodes: yarn gpu status, ms",
         Figures.millis(
-            () ->
-                Preconditions.checkState(
-                    cluster.node().yarn("gpu", "status").out().lines().count() > size)));
-    return Figures.percentile(95, ours);
+            () -> checkState(cluster.node().yarn("gpu", "status").out().lines().count() > size)));
+    if (Need.BROWSER.shortfall().isEmpty()) {
+      Figures.alone(size + " nodes: drawn in Chromium, median ms", timeInChromium());
+    }
+    return ours;
+  }
+
+  private double timeInChromium() {
+    List<Double> millis = new ArrayList<>();
+    try (Chromium browser = new Chromium()) {
+      for (int load = 0; load < PAGE_LOADS; load++) {
+        browser.visit(URI.create("about:blank"));
+        browser.visit(address("/gpus", ""));
+        millis.add(browser.evaluate(MILLIS_UNTIL_DRAWN).asDouble());
+      }
+    }
+    return Figures.percentile(50, millis);
   }
 
   private void growTo(int size) throws Exception {
@@ -112,17 +163,16 @@ public final class ClusterViewBenchmark {
               List.of()));
     }
     RPC.stopProxy(tracker);
-    // The real node answers too.
-    int answering = size - size / 100 + 1;
     eventually()
         .pollInterval(Duration.ofSeconds(2))
         .until(
             () ->
-                Pattern.compile("\"stale\":false,\"error\"")
-                        .matcher(Http.page(address("/gpus/api")))
-                        .results()
-                        .count()
-                    == answering);
+                Http.json(address("/gpus/api", "limit=0&sick-limit=0&idle-limit=0"))
+                    .path("summary"),
+            // The real node counts too.
+            summary ->
+                summary.path("nodes").asInt() == size + 1
+                    && summary.path("staleNodes").asInt() == size / 100);
   }
 
   private void compareLoads() throws InterruptedException {
@@ -135,7 +185,7 @@ public final class ClusterViewBenchmark {
                     new Thread(
                         () -> {
                           while (viewing.get()) {
-                            get("/gpus/api");
+                            get(address("/gpus/api", FIRST_ROWS));
                             views.incrementAndGet();
                           }
                         }))
@@ -157,29 +207,32 @@ public final class ClusterViewBenchmark {
   }
 
   /** Requests one after another for a window, less the first three, which warm up. */
-  private List<Double> times(String path) {
+  private List<Double> times(URI address) {
     List<Double> millis = new ArrayList<>();
     Stopwatch window = Stopwatch.createStarted();
     while (millis.size() < 10 || window.elapsed().compareTo(WINDOW) < 0) {
-      millis.add(Figures.millis(() -> get(path)));
+      millis.add(Figures.millis(() -> get(address)));
     }
     return millis.subList(3, millis.size());
   }
 
-  private URI address(String path) {
-    return cluster.resourceManagers().get(0).web(path + "?user.name=" + Users.jobUser());
+  private URI address(String path, String query) {
+    return cluster
+        .resourceManagers()
+        .get(0)
+        .web(path + "?user.name=" + Users.jobUser() + "&" + query);
   }
 
   /** Asks as a browser does, and returns the number of bytes. */
-  private int get(String path) {
+  private int get(URI address) {
     HttpRequest request =
-        HttpRequest.newBuilder(address(path))
+        HttpRequest.newBuilder(address)
             .header("Accept", "application/json")
             .header("Accept-Encoding", "gzip")
             .build();
     HttpResponse<byte[]> response =
         Io.call(() -> http.send(request, HttpResponse.BodyHandlers.ofByteArray()));
-    Preconditions.checkState(response.statusCode() == 200, "%s", response);
+    checkState(response.statusCode() == 200, "%s", response);
     return response.body().length;
   }
 }

@@ -11,6 +11,7 @@ import io.yarngpu.node.GpuNode;
 import io.yarngpu.sandbox.machine.Machine;
 import io.yarngpu.sandbox.machine.Model;
 import io.yarngpu.sandbox.support.Io;
+import io.yarngpu.sandbox.support.Scratch;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;

@@ -5,6 +5,7 @@ import io.yarngpu.config.Keys;
 import io.yarngpu.nodemanager.GpuPlugin;
 import io.yarngpu.sandbox.machine.Machine;
 import io.yarngpu.sandbox.machine.Model;
+import io.yarngpu.sandbox.support.Scratch;
 import java.util.ArrayList;
 import java.util.List;
 import org.apache.hadoop.conf.Configuration;

@@ -8,6 +8,7 @@ import io.yarngpu.sandbox.machine.Machine;
 import io.yarngpu.sandbox.machine.Model;
 import io.yarngpu.sandbox.support.Command;
 import io.yarngpu.sandbox.support.Io;
+import io.yarngpu.sandbox.support.Scratch;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.concurrent.TimeUnit;

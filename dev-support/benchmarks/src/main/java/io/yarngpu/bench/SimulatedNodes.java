@@ -25,7 +25,9 @@ final class SimulatedNodes implements AutoCloseable {
   private final List<ServerSocketChannel> ports = new ArrayList<>();
   private final AtomicLong requests = new AtomicLong();
 
-  /** Starts with no ports. */ SimulatedNodes(JsonNode realReport) throws IOException { this.realReport = realReport;
+  /** Starts with no ports. */
+  SimulatedNodes(JsonNode realReport) throws IOException {
+    this.realReport = realReport;
     Thread server = new Thread(this::serve, "simulated-nodes");
     server.setDaemon(true);
     server.start();
@@ -37,7 +39,8 @@ final class SimulatedNodes implements AutoCloseable {
         ServerSocketChannel.open().bind(new InetSocketAddress(InetAddress.getLoopbackAddress(), 0));
     ports.add(port);
     if (!hangs) {
-      byte[] reply = (HEADER + SimulatedReport.of(realReport, ports.size())).getBytes(UTF_8); port.configureBlocking(false).register(selector, SelectionKey.OP_ACCEPT, reply);
+      byte[] reply = (HEADER + SimulatedReport.of(realReport, ports.size())).getBytes(UTF_8);
+      port.configureBlocking(false).register(selector, SelectionKey.OP_ACCEPT, reply);
       selector.wakeup();
     }
     return port.socket().getLocalPort();
@@ -65,8 +68,7 @@ final class SimulatedNodes implements AutoCloseable {
     try (SocketChannel connection = ((ServerSocketChannel) key.channel()).accept()) {
       connection.read(ByteBuffer.allocate(4096));
       requests.incrementAndGet();
-      connection.write(
-          ByteBuffer.wrap((byte[]) key.attachment()));
+      connection.write(ByteBuffer.wrap((byte[]) key.attachment()));
     } catch (IOException e) {
       System.err.println("A simulated node could not answer: " + e);
     }

@@ -5,6 +5,7 @@ import static java.util.stream.Collectors.joining;
 import io.yarngpu.sandbox.support.Checkout;
 import io.yarngpu.sandbox.support.Command;
 import io.yarngpu.sandbox.support.Io;
+import io.yarngpu.sandbox.support.Scratch;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;

@@ -7,10 +7,13 @@ import javax.annotation.Nullable;
 /** How asking one NodeManager has gone. */
 @AutoValue
 abstract class Contact {
-  static final Contact NONE = new AutoValue_Contact(null, 0, "it has not answered yet", false);
+  static final Contact NONE =
+      new AutoValue_Contact(false, NodeDigest.EMPTY, 0, "it has not answered yet", false);
+
+  /** Whether it has ever answered. */
+  abstract boolean hasReport();
 
   /** The latest reply, however old. */
-  @Nullable
   abstract NodeDigest digest();
 
   /** When that came, on the clock of {@link System#nanoTime}. */
@@ -24,11 +27,11 @@ abstract class Contact {
   abstract boolean failing();
 
   static Contact answered(NodeDigest digest) {
-    return new AutoValue_Contact(digest, System.nanoTime(), null, false);
+    return new AutoValue_Contact(true, digest, System.nanoTime(), null, false);
   }
 
   final Contact thenFailed(String why) {
-    return new AutoValue_Contact(digest(), answeredNanos(), why, true);
+    return new AutoValue_Contact(hasReport(), digest(), answeredNanos(), why, true);
   }
 
   final Duration age() {
@@ -36,7 +39,11 @@ abstract class Contact {
   }
 
   final boolean showedCards() {
-    NodeDigest digest = digest();
-    return digest != null && !digest.whyNoCards().isPresent();
+    return digest().cards() > 0;
+  }
+
+  /** For a node that has shown no cards. */
+  final String whyNoCards() {
+    return hasReport() ? digest().driverProblem() : "No report: " + error();
   }
 }

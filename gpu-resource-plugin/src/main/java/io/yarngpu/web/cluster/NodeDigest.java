@@ -3,107 +3,111 @@ package io.yarngpu.web.cluster;
 import static com.google.common.collect.ImmutableList.toImmutableList;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.JsonNodeFactory;
-import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.google.auto.value.AutoValue;
-import com.google.common.base.Joiner;
 import com.google.common.base.Preconditions;
 import com.google.common.collect.ImmutableList;
-import com.google.common.collect.LinkedListMultimap;
-import com.google.common.collect.ListMultimap;
-import com.google.common.collect.Multimaps;
+import com.google.common.collect.ImmutableSet;
+import com.google.common.collect.Iterables;
 import com.google.common.collect.Streams;
-import java.util.ArrayList;
-import java.util.HashMap;
+import io.yarngpu.web.Warning;
+import java.util.Collections;
 import java.util.List;
-import java.util.Map;
-import java.util.Optional;
+import java.util.Locale;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
-import org.apache.hadoop.yarn.api.records.ApplicationId;
 
 /** One NodeManager's reply, made ready once for any number of viewers. */
 @AutoValue
 abstract class NodeDigest {
-  /** Only these are passed on to everyone; the reply was written for an administrator. */
-  private static final ImmutableList<String> PUBLIC_FIELDS =
-      ImmutableList.of(
-          "driver", "fence", "privilegedContainers", "problems", "doctorFailures", "cards");
+  /** Stands for the reply of a node that has never given one. */
+  static final NodeDigest EMPTY = digest(JsonNodeFactory.instance.objectNode());
 
-  /** The part that every viewer may see, as JSON. */
-  abstract String publicJson();
+  /** Every viewer may see the cards. */
+  abstract String cardsJson();
+
+  abstract int cards();
+
+  abstract int free();
+
+  abstract int held();
+
+  abstract ImmutableList<ListedCard> sick();
+
+  abstract ImmutableList<ListedCard> idle();
+
+  /** A card that gives no reading counts as doing nothing. */
+  abstract double meanUtilization();
+
+  abstract ImmutableSet<String> models();
+
+  /** The cards' UUIDs and models, a line each and in lower case, for a search. */
+  abstract String cardWords();
 
   abstract ImmutableList<Tally> tallies();
 
   abstract ImmutableList<Holding> holdings();
 
-  /** Empty for a node with cards. */
-  abstract Optional<String> whyNoCards();
+  abstract ImmutableList<Warning> warnings();
+
+  /** Why the driver would show no cards. */
+  abstract String driverProblem();
 
   /** Throws {@link IllegalArgumentException} for a reply of another shape. */
   static NodeDigest of(JsonNode reply) {
     Preconditions.checkArgument(
         reply.path("cards").isArray() && reply.path("leases").isArray(),
         "its reply lists no cards and leases");
-    List<String> uuids = new ArrayList<>();
-    Map<List<String>, Tally> tallies = new HashMap<>();
-    for (JsonNode card : reply.path("cards")) {
-      uuids.add(card.path("uuid").asText());
-      for (JsonNode count : card.path("resources")) {
-        Tally tally =
-            Tally.of(
-                card.path("model").asText(""),
-                count.path("resource").asText(),
-                count.path("free").asLong(),
-                count.path("held").asLong(),
-                count.path("outOfService").asLong());
-        tallies.merge(tally.key(), tally, Tally::plus);
-      }
-    }
-    ListMultimap<String, JsonNode> leases = LinkedListMultimap.create();
-    for (JsonNode lease : reply.path("leases")) {
-      onCards(lease, uuids).ifPresent(kept -> leases.put(kept.path("application").asText(), kept));
-    }
-    ObjectNode shown = JsonNodeFactory.instance.objectNode();
-    PUBLIC_FIELDS.forEach(field -> shown.set(field, reply.get(field)));
+    return digest(reply);
+  }
+
+  private static NodeDigest digest(JsonNode reply) {
+    List<JsonNode> cards = ImmutableList.copyOf(reply.path("cards"));
+    List<String> uuids = texts(cards, "uuid");
+    List<String> states = texts(cards, "state");
+    ImmutableSet<String> models = ImmutableSet.copyOf(texts(cards, "model"));
     return new AutoValue_NodeDigest(
-        shown.toString(),
-        ImmutableList.copyOf(tallies.values()),
-        Multimaps.asMap(leases).values().stream().map(Holding::of).collect(toImmutableList()),
-        uuids.isEmpty()
-            ? Optional.of(reply.path("driver").path("problem").asText("nvidia-smi lists no GPU."))
-            : Optional.empty());
+        JsonNodeFactory.instance.arrayNode().addAll(cards).toString(),
+        cards.size(),
+        Collections.frequency(states, "free"),
+        Collections.frequency(states, "held"),
+        flagged(cards, "sick"),
+        flagged(cards, "idle"),
+        cards.stream()
+            .mapToDouble(card -> card.path("utilizationPercent").asDouble())
+            .average()
+            .orElse(0),
+        models,
+        String.join("\n", Iterables.concat(uuids, models)).toLowerCase(Locale.ROOT),
+        Tally.sums(cards.stream().flatMap(NodeDigest::talliesOf)),
+        Streams.stream(reply.path("leases"))
+            .map(lease -> Holding.of(lease, uuids))
+            .filter(holding -> !holding.cards().isEmpty())
+            .collect(toImmutableList()),
+        Streams.stream(reply.path("warnings")).map(Warning::fromJson).collect(toImmutableList()),
+        reply.path("driver").path("problem").asText("nvidia-smi lists no GPU."));
   }
 
-  /** The lease with its cards as positions in the list. Empty if it has named resources alone. */
-  private static Optional<JsonNode> onCards(JsonNode lease, List<String> uuids) {
-    ObjectNode json = JsonNodeFactory.instance.objectNode();
-    Stream.of("container", "application", "user", "launch")
-        .forEach(field -> json.put(field, lease.path(field).asText()));
-    ArrayNode cards = json.putArray("cards");
-    Streams.stream(lease.path("units"))
-        .mapToInt(unit -> uuids.indexOf(unit.path("card").asText()))
-        .filter(position -> position >= 0)
-        .distinct()
-        .forEach(cards::add);
-    return cards.isEmpty() ? Optional.empty() : Optional.of(json);
+  private static List<String> texts(List<JsonNode> cards, String field) {
+    return cards.stream().map(card -> card.path(field).asText("")).collect(toImmutableList());
   }
 
-  /** One application's leases on the node, which only some viewers may see. */
-  @AutoValue
-  abstract static class Holding {
-    abstract ApplicationId application();
+  private static ImmutableList<ListedCard> flagged(List<JsonNode> cards, String flag) {
+    return IntStream.range(0, cards.size())
+        .filter(position -> cards.get(position).path(flag).asBoolean())
+        .mapToObj(position -> ListedCard.of(cards.get(position), position))
+        .collect(toImmutableList());
+  }
 
-    abstract String user();
-
-    /** The elements of a JSON array. */
-    abstract String json();
-
-    static Holding of(List<JsonNode> leases) {
-      return new AutoValue_NodeDigest_Holding(
-          ApplicationId.fromString(leases.get(0).path("application").asText()),
-          leases.get(0).path("user").asText(),
-          Joiner.on(',').join(leases));
-    }
+  private static Stream<Tally> talliesOf(JsonNode card) {
+    return Streams.stream(card.path("resources"))
+        .map(
+            count ->
+                Tally.of(
+                    card.path("model").asText(""),
+                    count.path("resource").asText(),
+                    count.path("free").asLong(),
+                    count.path("held").asLong(),
+                    count.path("outOfService").asLong()));
   }
 }

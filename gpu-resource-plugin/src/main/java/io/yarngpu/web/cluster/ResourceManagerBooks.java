@@ -10,9 +10,9 @@ import io.yarngpu.web.Viewer;
 import io.yarngpu.web.WebAddresses;
 import java.util.ArrayList;
 import java.util.Comparator;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.TreeMap;
 import java.util.function.BinaryOperator;
 import java.util.stream.Stream;
 import org.apache.hadoop.ha.HAServiceProtocol;
@@ -54,7 +54,7 @@ final class ResourceManagerBooks implements ClusterBooks {
     }
     RMContext context = resourceManager.getRMContext();
     // A NodeManager without a fixed port comes back under a new id, and the old one lingers.
-    Map<String, RMNode> byWebAddress = new TreeMap<>();
+    Map<String, RMNode> byWebAddress = new HashMap<>();
     Stream.concat(
             context.getRMNodes().values().stream(),
             context.getInactiveRMNodes().values().stream()

@@ -2,7 +2,11 @@ package io.yarngpu.web.cluster;
 
 import com.google.auto.value.AutoValue;
 import com.google.common.collect.ImmutableList;
+import java.util.Comparator;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
+import java.util.stream.Stream;
 
 /** Units of one resource type on cards of one model. */
 @AutoValue
@@ -25,7 +29,16 @@ abstract class Tally {
     return new AutoValue_Tally(model, resource, free, held, outOfService, 0);
   }
 
-  final Tally plus(Tally other) {
+  /** One for each model and resource type, in that order. */
+  static ImmutableList<Tally> sums(Stream<Tally> tallies) {
+    Map<List<String>, Tally> sums = new HashMap<>();
+    tallies.forEach(
+        tally -> sums.merge(ImmutableList.of(tally.model(), tally.resource()), tally, Tally::plus));
+    return ImmutableList.sortedCopyOf(
+        Comparator.comparing(Tally::model).thenComparing(Tally::resource), sums.values());
+  }
+
+  private Tally plus(Tally other) {
     return new AutoValue_Tally(
         model(),
         resource(),
@@ -43,10 +56,5 @@ abstract class Tally {
   final Tally asUnknown() {
     return new AutoValue_Tally(
         model(), resource(), 0, 0, 0, free() + held() + outOfService() + unknown());
-  }
-
-  /** Totals are kept by this. */
-  final List<String> key() {
-    return ImmutableList.of(model(), resource());
   }
 }

@@ -3,7 +3,6 @@ package io.yarngpu.web.node;
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.JsonNodeFactory;
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import com.google.common.base.CaseFormat;
 import com.google.common.collect.HashMultiset;
 import com.google.common.collect.Multiset;
 import io.yarngpu.allocation.Standing;
@@ -15,6 +14,7 @@ import io.yarngpu.node.Survey;
 import io.yarngpu.usage.CardStatus;
 import io.yarngpu.usage.History;
 import io.yarngpu.usage.Sample;
+import io.yarngpu.web.Words;
 import java.time.Duration;
 import java.util.LinkedHashMap;
 import java.util.Map;
@@ -49,7 +49,7 @@ final class CardJson {
             .put("index", card.index())
             .put("uuid", card.uuid())
             .put("model", card.model())
-            .put("state", word(status.state()))
+            .put("state", Words.of(status.state()))
             .put("sick", status.sick())
             .put("reason", status.reason().map(wording).orElse(null))
             .put("idle", status.idleFor().compareTo(idleAfter) >= 0)
@@ -81,10 +81,10 @@ final class CardJson {
       units
           .addObject()
           .put("id", unit.id())
-          .put("kind", word(unit.kind()))
+          .put("kind", Words.of(unit.kind()))
           .put("resource", unit.resource())
           .put("profile", instance.map(MigInstance::profile).orElse(null))
-          .put("state", word(standing.state()))
+          .put("state", Words.of(standing.state()))
           .put("reason", Optional.ofNullable(standing.reason()).map(wording).orElse(null));
     }
     ObjectNode series = json.putObject("history");
@@ -118,10 +118,5 @@ final class CardJson {
                     count.count(Standing.State.HELD) + count.count(Standing.State.HAND_OVER))
                 .put("outOfService", count.count(Standing.State.OUT_OF_SERVICE)));
     return json;
-  }
-
-  /** Such as "out-of-service". */
-  static String word(Enum<?> constant) {
-    return CaseFormat.UPPER_UNDERSCORE.to(CaseFormat.LOWER_HYPHEN, constant.name());
   }
 }

@@ -1,6 +1,5 @@
 package io.yarngpu.web.node;
 
-import com.fasterxml.jackson.core.JsonGenerator;
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.JsonNodeFactory;
 import com.fasterxml.jackson.databind.node.ObjectNode;
@@ -11,18 +10,19 @@ import io.yarngpu.allocation.Books;
 import io.yarngpu.allocation.Holder;
 import io.yarngpu.allocation.Lease;
 import io.yarngpu.allocation.Unit;
-import io.yarngpu.doctor.Finding;
 import io.yarngpu.health.CardHealth;
+import io.yarngpu.isolation.Fence;
 import io.yarngpu.node.Survey;
 import io.yarngpu.usage.CardStatus;
 import io.yarngpu.usage.NodeWatch;
 import io.yarngpu.web.Site;
 import io.yarngpu.web.Viewer;
+import io.yarngpu.web.Warning;
 import io.yarngpu.web.WebAddresses;
 import io.yarngpu.web.WebSettings;
-import java.io.IOException;
+import io.yarngpu.web.Words;
 import java.time.Duration;
-import java.time.Instant;
+import java.util.Map;
 import java.util.function.Supplier;
 import java.util.function.UnaryOperator;
 import java.util.regex.Pattern;
@@ -53,13 +53,18 @@ public final class NodeSite implements Site {
   }
 
   @Override
-  public void write(Viewer viewer, boolean brief, JsonGenerator json) throws IOException {
+  public Reply reply(Viewer viewer, Map<String, String> parameters) {
+    return json -> json.writeTree(describe(viewer, parameters.containsKey("brief")));
+  }
+
+  private ObjectNode describe(Viewer viewer, boolean brief) {
     Survey survey = watch.node().survey();
     Books books = watch.node().ledger().books();
-    boolean admin = access.isAdmin(viewer);
-    // A reason can name a container. The ResourceManager shows a brief report to everyone.
+    // The ResourceManager shows a brief report to everyone.
+    boolean confidential = !brief && access.isAdmin(viewer);
+    // A reason can name a container.
     UnaryOperator<String> wording =
-        admin && !brief
+        confidential
             ? UnaryOperator.identity()
             : reason -> CONTAINER_ID.matcher(reason).replaceAll("a container");
 
@@ -70,7 +75,7 @@ public final class NodeSite implements Site {
         .put("now", System.currentTimeMillis())
         .put("pollSeconds", watch.node().settings().pollInterval().toMillis() / 1000.0);
     putDriver(root.putObject("driver"), survey);
-    putCondition(root, survey, books, admin && !brief);
+    putCondition(root, survey, books, confidential);
     books.totals().forEach(root.putObject("totals")::put);
 
     CardJson cards = new CardJson(survey, watch.history(), idleAfter, wording);
@@ -90,43 +95,26 @@ public final class NodeSite implements Site {
               Iterables.filter(books.standings(), unit -> unit.offer().unit().card() == null)));
       putTopology(root.putArray("topology"), survey);
     }
-    json.writeTree(root);
+    return root;
   }
 
   private void putDriver(ObjectNode driver, Survey survey) {
-    boolean everAnswered = !survey.answeredAt().equals(Instant.EPOCH);
-    Duration age = Duration.between(survey.answeredAt(), Instant.now());
-    // A probe that hangs reports nothing until its timeout, so age counts too.
-    Duration expected = watch.node().settings().pollInterval().plus(survey.probeTime());
     driver
         .put("version", survey.driverVersion())
         .put("problem", survey.driverProblem())
-        .put("ageSeconds", everAnswered ? Long.valueOf(age.getSeconds()) : null)
+        .put("ageSeconds", survey.answerAge().map(Duration::getSeconds).orElse(null))
         .put("probeMillis", survey.probeTime().toMillis())
-        .put(
-            "stale",
-            survey.driverProblem() != null
-                || age.compareTo(expected.multipliedBy(2).plusSeconds(5)) > 0);
+        .put("stale", NodeWarnings.isDriverSilent(watch, survey));
   }
 
-  /** What an operator should know of the node as a whole. */
   private void putCondition(ObjectNode root, Survey survey, Books books, boolean withFindings) {
-    ObjectNode fence =
-        root.putObject("fence")
-            .put("kind", CardJson.word(watch.fence().fence().kind()))
-            .put("enforced", watch.fenceEnforced());
-    watch.fence().passedOver().forEach(fence.putArray("passedOver")::add);
-    root.put("privilegedContainers", watch.privilegedContainers());
-    ArrayNode problems = root.putArray("problems");
-    survey.problems().forEach(problems::add);
-    books.catalogue().notices().forEach(problems::add);
-    watch.totalsProblem().ifPresent(problems::add);
-    root.put("totalsProblem", watch.totalsProblem().orElse(null));
-    root.put("doctorFailures", watch.doctorFailures());
-    if (withFindings) {
-      // They quote files that not everyone may read.
-      root.putArray("findings").addAll(Lists.transform(watch.findings(), Finding::toJson));
-    }
+    Fence.Kind fence = watch.fence().fence().kind();
+    root.putObject("fence").put("kind", Words.of(fence)).put("enforced", fence.isEnforced());
+    root.put("privilegedContainers", watch.privilegedContainers())
+        .put("totalsProblem", watch.totalsProblem().orElse(null))
+        .putArray("warnings")
+        .addAll(
+            Lists.transform(NodeWarnings.of(watch, survey, books, withFindings), Warning::toJson));
   }
 
   private static void putLease(ObjectNode json, Lease lease, Books books) {
@@ -135,7 +123,7 @@ public final class NodeSite implements Site {
         json.put("container", holder.container())
             .put("application", holder.application())
             .put("user", holder.user())
-            .put("launch", CardJson.word(holder.launch()))
+            .put("launch", Words.of(holder.launch()))
             .put("grantedAt", lease.grantedAt().toEpochMilli())
             .putArray("units");
     for (Unit unit : lease.units()) {

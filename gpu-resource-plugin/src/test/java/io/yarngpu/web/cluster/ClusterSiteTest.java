@@ -5,70 +5,39 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.JsonNodeFactory;
-import com.google.common.collect.ConcurrentHashMultiset;
-import com.google.common.collect.ImmutableList;
 import com.google.common.collect.ImmutableMultiset;
-import com.google.common.collect.Multiset;
-import io.yarngpu.allocation.ResourceNames;
-import io.yarngpu.testing.FakeDriver;
-import io.yarngpu.testing.WatchedNode;
-import io.yarngpu.web.Viewer;
 import java.io.IOException;
-import java.io.UncheckedIOException;
 import java.time.Duration;
-import java.util.List;
-import java.util.Map;
-import java.util.concurrent.ConcurrentHashMap;
-import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.locks.LockSupport;
 import java.util.stream.IntStream;
-import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.yarn.api.records.ApplicationId;
 import org.apache.hadoop.yarn.api.records.NodeState;
-import org.apache.hadoop.yarn.api.records.Resource;
-import org.apache.hadoop.yarn.conf.YarnConfiguration;
-import org.apache.hadoop.yarn.util.resource.ResourceUtils;
-import org.junit.After;
 import org.junit.Before;
+import org.junit.Rule;
 import org.junit.Test;
 
 /** The collector and the cluster's reply, between made-up books and real node replies. */
-public class ClusterSiteTest implements ClusterBooks {
-  private final List<ClusterNode> nodes = new CopyOnWriteArrayList<>();
-  private final List<WaitingApplication> waiting = new CopyOnWriteArrayList<>();
-  private final Map<String, Collector.Reader> readers = new ConcurrentHashMap<>();
-  private final Multiset<String> reads = ConcurrentHashMultiset.create();
-  private Collector collector;
+public class ClusterSiteTest {
+  @Rule public final FakeFleet fleet = new FakeFleet();
   private JsonNode twoCardsOneHeld;
 
   @Before
   public void describeANode() throws Exception {
-    Configuration types = new YarnConfiguration();
-    types.set(YarnConfiguration.RESOURCE_TYPES, ResourceNames.GPU);
-    ResourceUtils.resetResourceTypes(types);
-    try (WatchedNode watched = new WatchedNode(new FakeDriver(2))) {
-      watched.grant(1, "ada", ResourceNames.GPU);
-      twoCardsOneHeld = WatchedNode.reply(watched.site(), "yarn", true);
-    }
-  }
-
-  @After
-  public void stop() {
-    collector.close();
+    twoCardsOneHeld = FakeFleet.report("ada");
   }
 
   @Test
   public void totalsTellFreeFromUnusableAndFromUnknown() throws Exception {
-    add("fine", NodeState.RUNNING, 2, web -> twoCardsOneHeld);
-    add("unhealthy", NodeState.UNHEALTHY, 2, web -> twoCardsOneHeld);
-    add("dying", NodeState.RUNNING, 2, web -> twoCardsOneHeld);
-    add("stock", NodeState.RUNNING, 4, failing("it does not serve /gpus"));
-    add("odd", NodeState.RUNNING, 0, web -> JsonNodeFactory.instance.arrayNode());
-    start(Duration.ofMillis(100));
-    eventually(() -> assertThat(view("ada").at("/nodes/2/stale").asBoolean(true)).isFalse());
+    fleet.add("fine", NodeState.RUNNING, 2, web -> twoCardsOneHeld);
+    fleet.add("unhealthy", NodeState.UNHEALTHY, 2, web -> twoCardsOneHeld);
+    fleet.add("dying", NodeState.RUNNING, 2, web -> twoCardsOneHeld);
+    fleet.add("stock", NodeState.RUNNING, 4, failing("it does not serve /gpus"));
+    fleet.add("odd", NodeState.RUNNING, 0, web -> JsonNodeFactory.instance.arrayNode());
+    fleet.start(Duration.ofMillis(100));
+    eventually(() -> assertThat(view("ada").at("/nodes/0/stale").asBoolean(true)).isFalse());
 
-    readers.put("dying", failing("Connection refused"));
+    fleet.readers.put("dying", failing("Connection refused"));
 
     eventually(
         () ->
@@ -76,9 +45,9 @@ public class ClusterSiteTest implements ClusterBooks {
                 .isEqualTo(
                     "[{'model':null,'resource':'yarn.io/gpu','free':3,'held':1,'outOfService':0,'unknown':0},{'model':'Tesla"
                         + " T4','resource':'yarn.io/gpu','free':1,'held':2,'outOfService':1,'unknown':2}]"));
-    JsonNode dying = view("ada").at("/nodes/2");
-    assertThat(dying.get("error").asText()).isEqualTo("Connection refused");
-    assertThat(dying.at("/report/cards")).hasSize(2);
+    JsonNode dying = view("ada").at("/nodes/0");
+    assertThat(dying.at("/warnings/0/detail").asText()).contains("Connection refused");
+    assertThat(dying.at("/cards")).hasSize(2);
     assertThat(dying.at("/leases/0/cards")).hasToString("[0]");
     assertThat(view("eve").toString()).doesNotContain("ada", "application_", "container_");
     eventually(
@@ -89,18 +58,19 @@ public class ClusterSiteTest implements ClusterBooks {
 
   @Test
   public void viewersCauseNoRequestToANode() throws Exception {
-    add("fine", NodeState.RUNNING, 2, web -> twoCardsOneHeld);
-    start(Duration.ofHours(1));
+    fleet.add("fine", NodeState.RUNNING, 2, web -> twoCardsOneHeld);
+    fleet.start(Duration.ofHours(1));
     eventually(() -> assertThat(view("ada").at("/nodes/0/stale").asBoolean(true)).isFalse());
     IntStream.range(0, 100).forEach(viewer -> view("user" + viewer));
-    assertThat(reads).containsExactly("fine");
+    assertThat(fleet.reads).containsExactly("fine");
   }
 
   @Test
   public void aLargeFleetIsAskedLessOften() throws Exception {
     IntStream.range(0, 2001)
-        .forEach(n -> add("node" + n, NodeState.LOST, 2, web -> twoCardsOneHeld));
-    start(Duration.ofHours(1));
+        .forEach(n -> fleet.add("node" + n, NodeState.LOST, 2, web -> twoCardsOneHeld));
+    Collector collector = fleet.start(Duration.ofHours(1));
+
     eventually(() -> assertThat(collector.interval()).hasHours(2));
   }
 
@@ -108,35 +78,36 @@ public class ClusterSiteTest implements ClusterBooks {
   public void hungNodesHoldUpNoOtherOnceTheyHaveFailed() throws Exception {
     Collector.Reader hangsTheSecondTime =
         web -> {
-          if (reads.count(web) > 1) {
+          if (fleet.reads.count(web) > 1) {
             // Until the collector is closed.
             LockSupport.parkNanos(TimeUnit.MINUTES.toNanos(5));
           }
           throw new IOException("timed out");
         };
-    IntStream.range(0, 100).forEach(n -> add("hung" + n, NodeState.RUNNING, 2, hangsTheSecondTime));
-    add("fine", NodeState.RUNNING, 2, web -> twoCardsOneHeld);
-    start(Duration.ofMillis(100));
-    eventually(() -> assertThat(reads.count("fine")).isGreaterThan(4));
-    assertThat(view("ada").at("/nodes/100/stale").asBoolean()).isFalse();
+    IntStream.range(0, 100)
+        .forEach(n -> fleet.add("hung" + n, NodeState.RUNNING, 2, hangsTheSecondTime));
+    fleet.add("fine", NodeState.RUNNING, 2, web -> twoCardsOneHeld);
+    fleet.start(Duration.ofMillis(100));
+    eventually(() -> assertThat(fleet.reads.count("fine")).isGreaterThan(4));
+    assertThat(view("ada").at("/nodes/0/stale").asBoolean()).isFalse();
   }
 
   @Test
   public void waitingRequestsAreJudgedAgainstTheNodesInService() throws Exception {
-    add("fine", NodeState.RUNNING, 2, web -> twoCardsOneHeld);
-    add("large", NodeState.DECOMMISSIONING, 8, web -> twoCardsOneHeld);
-    waiting.add(
+    fleet.add("fine", NodeState.RUNNING, 2, web -> twoCardsOneHeld);
+    fleet.add("large", NodeState.DECOMMISSIONING, 8, web -> twoCardsOneHeld);
+    fleet.waiting.add(
         WaitingApplication.of(
             ApplicationId.newInstance(1, 2),
             "secret",
             "grace",
             "default",
             ImmutableMultiset.of(
-                Shape.of(gpus(1), ""),
-                Shape.of(gpus(2), ""),
-                Shape.of(gpus(3), ""),
-                Shape.of(gpus(1), "blue"))));
-    start(Duration.ofHours(1));
+                Shape.of(FakeFleet.gpus(1), ""),
+                Shape.of(FakeFleet.gpus(2), ""),
+                Shape.of(FakeFleet.gpus(3), ""),
+                Shape.of(FakeFleet.gpus(1), "blue"))));
+    fleet.start(Duration.ofHours(1));
     eventually(
         () ->
             assertThat(view("eve").findValuesAsText("fit"))
@@ -155,50 +126,7 @@ public class ClusterSiteTest implements ClusterBooks {
     };
   }
 
-  private static Resource gpus(int count) {
-    Resource amounts = Resource.newInstance(1024, 1);
-    amounts.setResourceValue(ResourceNames.GPU, count);
-    return amounts;
-  }
-
-  /** The scheduler has allocated one of its GPUs. */
-  private void add(String name, NodeState state, int total, Collector.Reader reader) {
-    nodes.add(ClusterNode.of(name, name, state, "", gpus(total), gpus(Math.max(0, total - 1))));
-    readers.put(name, reader);
-  }
-
-  private void start(Duration interval) {
-    collector =
-        new Collector(
-            this,
-            web -> {
-              reads.add(web);
-              return readers.get(web).read(web);
-            },
-            interval);
-    collector.start();
-  }
-
   private JsonNode view(String user) {
-    try {
-      return WatchedNode.reply(new ClusterSite(collector, this), user, false);
-    } catch (IOException e) {
-      throw new UncheckedIOException(e);
-    }
-  }
-
-  @Override
-  public ImmutableList<ClusterNode> nodes() {
-    return ImmutableList.copyOf(nodes);
-  }
-
-  @Override
-  public ImmutableList<WaitingApplication> waiting() {
-    return ImmutableList.copyOf(waiting);
-  }
-
-  @Override
-  public boolean mayView(Viewer viewer, ApplicationId application, String owner) {
-    return viewer.user().getUserName().equals(owner);
+    return fleet.view(user, "");
   }
 }

@@ -20,7 +20,7 @@ public class NodeSiteTest {
       watched.grant(2, "grace", "hamster");
       long probes = driver.calls("");
 
-      JsonNode reply = WatchedNode.reply(watched.site(), "ada", false);
+      JsonNode reply = WatchedNode.reply(watched.site(), "ada", "");
 
       assertThat(driver.calls("")).isEqualTo(probes);
       assertThat(reply.at("/cards/0/state").asText()).isEqualTo("held");
@@ -39,12 +39,13 @@ public class NodeSiteTest {
   public void aReasonNamesAContainerOnlyToAnAdministrator() throws Exception {
     try (WatchedNode watched = new WatchedNode(driver)) {
       watched.node().ledger().restoreUnmatched("container_e17_1_0001_01_000002", 1);
-      assertThat(WatchedNode.reply(watched.site(), "yarn", false).toString())
+      assertThat(WatchedNode.reply(watched.site(), "yarn", "").toString())
           .contains("container_e17");
-      assertThat(WatchedNode.reply(watched.site(), "eve", false).toString())
+      assertThat(WatchedNode.reply(watched.site(), "eve", "").toString())
           .contains("granted a container a card")
           .doesNotContain("0001");
-      assertThat(WatchedNode.reply(watched.site(), "yarn", true).toString()).doesNotContain("0001");
+      assertThat(WatchedNode.reply(watched.site(), "yarn", "brief=").toString())
+          .doesNotContain("0001");
     }
   }
 }

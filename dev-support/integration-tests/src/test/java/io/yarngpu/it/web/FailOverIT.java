@@ -121,7 +121,7 @@ public class FailOverIT {
     eventually().until(() -> BROWSER.evaluate("location.port").asInt() == second.web("").getPort());
     BROWSER.awaitText("#models", "Tesla T4\t\n\t1\t1\t0");
     assertThat(YARN.node().yarn("gpu", "status").checkedOut())
-        .contains("Tesla T4", "1 privileged Docker", "NO FENCE");
+        .contains("Tesla T4", "1 privileged container", "No working fence");
 
     BROWSER.click(".tile h3 a");
     BROWSER.awaitText(".panel.held", container, "privileged Docker");

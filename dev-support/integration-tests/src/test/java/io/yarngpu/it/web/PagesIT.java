@@ -13,9 +13,12 @@ import io.yarngpu.sandbox.support.Command;
 import io.yarngpu.sandbox.support.Http;
 import io.yarngpu.sandbox.support.Io;
 import java.net.URI;
+import java.net.http.HttpRequest;
+import java.net.http.HttpResponse;
 import java.util.List;
 import java.util.regex.MatchResult;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 import org.junit.ClassRule;
 import org.junit.Test;
 import org.junit.rules.RuleChain;
@@ -122,18 +125,18 @@ public class PagesIT {
   public void filtersAndSortsLastOverARefresh() {
     openCluster(ADMIN);
     BROWSER.click("#sort option[value=free]");
-    assertThat(BROWSER.texts(".tile").get(3)).contains("H100");
+    eventually().until(() -> BROWSER.texts(".tile").get(3).contains("H100"));
     BROWSER.click("#sort option[value=trouble]");
-    assertThat(BROWSER.texts(".tile").get(0)).contains("H100");
+    eventually().until(() -> BROWSER.texts(".tile").get(0).contains("H100"));
     BROWSER.click("#waiting-2");
     BROWSER.click("#waiting-2");
     assertThat(BROWSER.texts("#waiting tbody td:nth-child(3)")).containsExactly("linus", "grace");
 
     BROWSER.click("#show option[value=idle]");
-    assertThat(BROWSER.texts(".tile h3")).containsExactly(node(1).id().toString());
+    awaitTiles(node(1));
     BROWSER.click("#show option[value='']");
     BROWSER.type("#find", FLEET.adas.id().toString());
-    assertThat(BROWSER.texts(".tile h3")).hasSize(2);
+    awaitTiles(node(0), node(1));
     BROWSER.click("#model option[value*=H100]");
     FLEET.load(FLEET.training, 55, 71_000);
     BROWSER.awaitText(".tile .square", "55");
@@ -142,6 +145,47 @@ public class PagesIT {
     assertThat(BROWSER.texts(".tile h3")).containsExactly(node(0).id().toString());
     assertThat(BROWSER.evaluate("location.hash").asText())
         .contains("find=application_", "sort=trouble");
+
+    String address = BROWSER.evaluate("location.hash").asText();
+    BROWSER.open(ADMIN, FLEET.clusterPage("/gpus" + address));
+    awaitTiles(node(0));
+    BROWSER.awaitText("#shown", "1 of 4");
+  }
+
+  private static void awaitTiles(Node... nodes) {
+    eventually()
+        .untilAsserted(
+            () ->
+                assertThat(BROWSER.texts(".tile h3"))
+                    .containsExactlyInAnyOrderElementsOf(
+                        Stream.of(nodes).map(node -> node.id().toString()).toList()));
+  }
+
+  @Test
+  public void aTableOfCardsIsSortedByItsHeadings() {
+    FLEET.load(FLEET.training, 0, 71_000);
+    try {
+      openCluster(ADMIN);
+      BROWSER.awaitText("#idle", "ada");
+      String firstHolder = "#idle tbody tr:first-child td:last-child";
+      BROWSER.click("#idle-5");
+      BROWSER.awaitText("#idle th[aria-sort=ascending]", "Holder");
+      BROWSER.awaitText(firstHolder, "ada");
+      BROWSER.click("#idle-5");
+      BROWSER.awaitText(firstHolder, "grace");
+    } finally {
+      FLEET.load(FLEET.training, 91, 71_000);
+    }
+    eventually().until(() -> BROWSER.texts("#idle tbody tr").size() == 1);
+  }
+
+  @Test
+  public void aQueryThatCannotBeUsedIsRefused() {
+    HttpResponse<String> reply =
+        Http.send(HttpRequest.newBuilder(FLEET.clusterPage("/gpus/api?limit=many")));
+
+    assertThat(reply.statusCode()).isEqualTo(400);
+    assertThat(Http.parse(reply.body()).get("error").asText()).startsWith("limit must be");
   }
 
   @Test
@@ -159,7 +203,7 @@ public class PagesIT {
         assertThat(outsider.toString())
             .contains("\"held\"")
             .doesNotContain(
-                "application_", "container_", "\"ada\"", "grace", "pretrain", "findings");
+                "application_", "container_", "\"ada\"", "grace", "pretrain", "Doctor, ");
       }
     }
   }
@@ -217,8 +261,15 @@ public class PagesIT {
         .containsPattern("grace .* NO NODE FITS")
         .containsPattern(FLEET.sickCard().uuid() + " .*ECC")
         .containsPattern("Held but idle\n.*\n.* grace container_")
-        .contains("ADVISORY ISOLATION");
+        .contains("Advisory isolation", "can open every card");
     System.out.println(status.out());
+
+    Command filtered = node(0).yarn("gpu", "status", "--show", "idle", "--find", "GRACE &");
+    assertThat(filtered.out()).contains("No node matches");
+    assertThat(node(0).yarn("gpu", "status", "--show", "idle", "--find", "GRACE").out())
+        .contains(node(1).id().toString())
+        .doesNotContain(node(0).id().toString());
+    assertThat(node(0).yarn("gpu", "status", "--sort", "colour").exitCode()).isEqualTo(2);
   }
 
   @Test

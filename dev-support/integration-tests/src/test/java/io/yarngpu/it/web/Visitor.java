@@ -10,7 +10,8 @@ final class Visitor {
   private Visitor() {}
 
   static URI as(String user, URI page) {
-    return URI.create(page + (page.getQuery() == null ? "?" : "&") + "user.name=" + user);
+    String name = (page.getQuery() == null ? "?" : "&") + "user.name=" + user;
+    return URI.create(page.toString().replaceFirst("#|$", name + "$0"));
   }
 
   static JsonNode json(String user, URI page) {
