@@ -89,7 +89,13 @@ public final class ClusterViewBenchmark {
 
   static void run() throws Exception {
     ClusterSpec spec =
-        new ClusterSpec().set("yarn.acl.enable", true).node(NodeSpec.of(Machine.of(8, Model.H100)));
+        new ClusterSpec()
+            // As a large cluster runs it. In the tests' small heap Hadoop's reply would mostly time
+            // the GC.
+            .resourceManagerJvm(
+                "-Xms2g", "-Xmx2g", "-XX:-UseSerialGC", "-XX:+UseG1GC", "-XX:TieredStopAtLevel=4")
+            .set("yarn.acl.enable", true)
+            .node(NodeSpec.of(Machine.of(8, Model.H100)));
     try (Cluster cluster = spec.start();
         App app = App.start(cluster)) {
       app.submit(8, Request.gpus(1)).forEach(Job::report);

@@ -37,6 +37,10 @@ final class FleetView {
   private final Query query;
   private final Sight sight;
   private final List<NodeView> gpuNodes = new ArrayList<>();
+
+  /** Those that the text and the model select. No other can have a matching card. */
+  private final List<NodeView> found;
+
   private final ListMultimap<String, String> withoutGpus =
       MultimapBuilder.treeKeys().arrayListValues().build();
 
@@ -57,6 +61,7 @@ final class FleetView {
         withoutGpus.put(contact.whyNoCards(), node.id());
       }
     }
+    this.found = gpuNodes.stream().filter(this::matches).collect(toImmutableList());
   }
 
   /** Of the whole fleet, whatever the query. */
@@ -92,9 +97,7 @@ final class FleetView {
 
   Cut<NodeView> nodes() {
     return new Cut<>(
-        gpuNodes.stream().filter(query.show().test).filter(this::matches),
-        query.sort().comparator(),
-        query.nodeLimit());
+        found.stream().filter(query.show().test), query.sort().comparator(), query.nodeLimit());
   }
 
   private boolean matches(NodeView node) {
@@ -103,8 +106,9 @@ final class FleetView {
         && (query.find().isEmpty()
             || query.findsIn(node.node().id())
             || digest.cardWords().contains(query.find())
-            || digest.holdings().stream()
-                .anyMatch(holding -> holding.isFoundBy(query) && sight.sees(holding)));
+            || (digest.holderWords().contains(query.find())
+                && digest.holdings().stream()
+                    .anyMatch(holding -> holding.isFoundBy(query) && sight.sees(holding))));
   }
 
   Cut<CardRow> sick() {
@@ -117,7 +121,7 @@ final class FleetView {
 
   private Cut<CardRow> cards(Function<NodeDigest, List<ListedCard>> listed, Query.Rows wanted) {
     List<CardRow> rows = new ArrayList<>();
-    for (NodeView node : gpuNodes) {
+    for (NodeView node : found) {
       listed.apply(node.digest()).forEach(card -> rows.add(CardRow.of(node, card, sight)));
     }
     return new Cut<>(

@@ -5,6 +5,7 @@ import com.google.auto.value.AutoValue;
 import com.google.common.collect.Streams;
 import com.google.common.primitives.ImmutableIntArray;
 import java.util.List;
+import java.util.stream.Stream;
 import org.apache.hadoop.yarn.api.records.ApplicationId;
 
 /** A container's hold on some of a node's cards, which only some viewers may see. */
@@ -35,7 +36,11 @@ abstract class Holding {
                 .distinct()));
   }
 
+  final Stream<String> words() {
+    return Stream.of(user(), application(), container());
+  }
+
   final boolean isFoundBy(Query query) {
-    return query.findsIn(user()) || query.findsIn(application()) || query.findsIn(container());
+    return words().anyMatch(query::findsIn);
   }
 }

@@ -1,10 +1,12 @@
 package io.yarngpu.web.cluster;
 
 import static com.google.common.collect.ImmutableList.toImmutableList;
+import static java.util.stream.Collectors.joining;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.JsonNodeFactory;
 import com.google.auto.value.AutoValue;
+import com.google.auto.value.extension.memoized.Memoized;
 import com.google.common.base.Preconditions;
 import com.google.common.collect.ImmutableList;
 import com.google.common.collect.ImmutableSet;
@@ -47,6 +49,18 @@ abstract class NodeDigest {
   abstract ImmutableList<Tally> tallies();
 
   abstract ImmutableList<Holding> holdings();
+
+  /**
+   * As {@link #cardWords}, for the holdings. A match here may be one that the viewer must not see.
+   */
+  @Memoized
+  String holderWords() {
+    return holdings().stream()
+        .flatMap(Holding::words)
+        .distinct()
+        .collect(joining("\n"))
+        .toLowerCase(Locale.ROOT);
+  }
 
   abstract ImmutableList<Warning> warnings();
 

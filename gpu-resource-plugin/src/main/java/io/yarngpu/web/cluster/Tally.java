@@ -2,9 +2,9 @@ package io.yarngpu.web.cluster;
 
 import com.google.auto.value.AutoValue;
 import com.google.common.collect.ImmutableList;
+import com.google.common.collect.Maps;
 import java.util.Comparator;
 import java.util.HashMap;
-import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
 
@@ -26,14 +26,16 @@ abstract class Tally {
   abstract long unknown();
 
   static Tally of(String model, String resource, long free, long held, long outOfService) {
-    return new AutoValue_Tally(model, resource, free, held, outOfService, 0);
+    // A fleet has few of these names, and each request compares those of every node.
+    return new AutoValue_Tally(model.intern(), resource.intern(), free, held, outOfService, 0);
   }
 
   /** One for each model and resource type, in that order. */
   static ImmutableList<Tally> sums(Stream<Tally> tallies) {
-    Map<List<String>, Tally> sums = new HashMap<>();
+    Map<Map.Entry<String, String>, Tally> sums = new HashMap<>();
     tallies.forEach(
-        tally -> sums.merge(ImmutableList.of(tally.model(), tally.resource()), tally, Tally::plus));
+        tally ->
+            sums.merge(Maps.immutableEntry(tally.model(), tally.resource()), tally, Tally::plus));
     return ImmutableList.sortedCopyOf(
         Comparator.comparing(Tally::model).thenComparing(Tally::resource), sums.values());
   }

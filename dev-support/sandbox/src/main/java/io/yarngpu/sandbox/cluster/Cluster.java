@@ -8,6 +8,7 @@ import com.google.common.collect.ImmutableList;
 import com.google.common.io.Closer;
 import io.yarngpu.sandbox.support.Command;
 import io.yarngpu.sandbox.support.Io;
+import io.yarngpu.sandbox.support.Ports;
 import io.yarngpu.sandbox.support.Users;
 import io.yarngpu.sandbox.support.Waiting;
 import java.nio.file.Path;
@@ -38,7 +39,7 @@ public final class Cluster implements AutoCloseable {
 
   private final ClusterSpec spec;
   private final Workspace workspace;
-  private final String zooKeeperAddress = Workspace.freeAddress();
+  private final String zooKeeperAddress = Ports.freeAddress();
   private final Configuration clientConf = new YarnConfiguration();
   private final ImmutableList<ResourceManager> resourceManagers;
   private final ImmutableList<Node> nodes;

@@ -2,6 +2,7 @@ package io.yarngpu.sandbox.cluster;
 
 import static com.google.common.base.Preconditions.checkArgument;
 
+import io.yarngpu.sandbox.support.Ports;
 import io.yarngpu.sandbox.support.Users;
 import java.nio.file.Path;
 import java.util.List;
@@ -49,7 +50,7 @@ final class ClusterSettings {
     for (String id : highAvailability ? List.of(".rm0", ".rm1") : List.of("")) {
       for (String service :
           List.of("", "scheduler.", "resource-tracker.", "admin.", "webapp.", "webapp.https.")) {
-        set(prefix + service + "address" + id, Workspace.freeAddress());
+        set(prefix + service + "address" + id, Ports.freeAddress());
       }
     }
     if (highAvailability) {

@@ -21,6 +21,7 @@ public final class ClusterSpec {
   final Map<String, String> resourceManagerSettings = new LinkedHashMap<>();
   final Map<String, String> files = new LinkedHashMap<>();
   final List<String> leftAtDefault = new ArrayList<>();
+  final List<String> resourceManagerJvm = new ArrayList<>();
   private final Set<Need> needs = EnumSet.noneOf(Need.class);
   Hadoop hadoop = Hadoop.V3_4_2;
   boolean services;
@@ -80,6 +81,12 @@ public final class ClusterSpec {
 
   public ClusterSpec setOnResourceManager(String key, Object value) {
     resourceManagerSettings.put(key, value.toString());
+    return this;
+  }
+
+  /** Options that override those of {@link Hadoop#jvmOptions}. */
+  public ClusterSpec resourceManagerJvm(String... options) {
+    resourceManagerJvm.addAll(List.of(options));
     return this;
   }
 

@@ -7,6 +7,7 @@ import com.google.common.collect.ImmutableList;
 import io.yarngpu.sandbox.machine.Machine;
 import io.yarngpu.sandbox.support.Command;
 import io.yarngpu.sandbox.support.Io;
+import io.yarngpu.sandbox.support.Ports;
 import io.yarngpu.sandbox.support.StandIn;
 import io.yarngpu.sandbox.support.Users;
 import java.net.URI;
@@ -53,7 +54,7 @@ public final class Node {
     set("hadoop.tmp.dir", home.resolve("tmp"));
     set(NM + "hostname", "127.0.0.1");
     for (String service : List.of("", "localizer.", "webapp.", "webapp.https.")) {
-      set(NM + service + "address", Workspace.freeAddress());
+      set(NM + service + "address", Ports.freeAddress());
     }
     set(NM + "local-dirs", localFolder());
     set(NM + "log-dirs", logFolder());

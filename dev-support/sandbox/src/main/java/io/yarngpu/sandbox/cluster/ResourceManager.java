@@ -7,6 +7,7 @@ import java.net.URI;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.jar.Attributes;
 import java.util.jar.JarOutputStream;
@@ -21,12 +22,14 @@ public final class ResourceManager {
   private final Map<String, String> settings;
   private final String idSuffix;
   private final Path serviceLibrary;
+  private final List<String> jvmOptions;
 
   ResourceManager(Workspace workspace, ClusterSpec spec, Map<String, String> shared, String id) {
     this.workspace = workspace;
     daemon = new Daemon(workspace, id);
     home = workspace.root().resolve(id);
     idSuffix = spec.highAvailability ? "." + id : "";
+    jvmOptions = List.copyOf(spec.resourceManagerJvm);
     settings = new HashMap<>(shared);
     if (spec.highAvailability) {
       settings.put("yarn.resourcemanager.ha.id", id);
@@ -71,6 +74,7 @@ public final class ResourceManager {
         ImmutableList.<String>builder()
             .addAll(Users.asJobUser())
             .addAll(workspace.java(confFolder()))
+            .addAll(jvmOptions)
             .add("-Djava.io.tmpdir=" + Users.jobUsersFolder(home.resolve("tmp")))
             .add("-Dservice.libdir=" + serviceLibrary)
             .add("org.apache.hadoop.yarn.server.resourcemanager.ResourceManager")

@@ -9,14 +9,9 @@ import io.yarngpu.sandbox.support.Io;
 import io.yarngpu.sandbox.support.Users;
 import io.yarngpu.sandbox.support.Waiting;
 import java.io.IOException;
-import java.net.InetAddress;
-import java.net.ServerSocket;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
-import java.util.concurrent.ThreadLocalRandom;
-import java.util.concurrent.atomic.AtomicInteger;
-import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
 /**
@@ -25,13 +20,6 @@ import java.util.stream.Stream;
 final class Workspace implements AutoCloseable {
   /** Every process of the cluster inherits this variable, which is how they are found again. */
   static final String MARKER = "YARN_GPU_SANDBOX";
-
-  // Below the range that the kernel gives to outgoing connections, so a port stays free while its
-  // daemon is down.
-  private static final int FIRST_PORT = 12000;
-  private static final int PORTS = 20000;
-  private static final AtomicInteger NEXT_PORT =
-      new AtomicInteger(ThreadLocalRandom.current().nextInt(PORTS));
 
   private final Hadoop hadoop;
   private final Path root;
@@ -121,23 +109,6 @@ final class Workspace implements AutoCloseable {
   ProcessBuilder mark(ProcessBuilder process) {
     process.environment().put(MARKER, root.toString());
     return process;
-  }
-
-  /** A loopback address such as "127.0.0.1:20001" on which nothing listens. */
-  static String freeAddress() {
-    return "127.0.0.1:"
-        + IntStream.generate(() -> FIRST_PORT + NEXT_PORT.getAndIncrement() % PORTS)
-            .filter(Workspace::isFree)
-            .findFirst()
-            .orElseThrow();
-  }
-
-  private static boolean isFree(int port) {
-    try (ServerSocket probe = new ServerSocket(port, 1, InetAddress.getLoopbackAddress())) {
-      return probe.isBound();
-    } catch (IOException inUse) {
-      return false;
-    }
   }
 
   /** Containers outlive their NodeManager by design, so they have to be sought out. */

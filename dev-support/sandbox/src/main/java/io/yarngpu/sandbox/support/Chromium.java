@@ -7,13 +7,10 @@ import java.net.http.HttpRequest;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
 
 /** Headless Chromium, driven through WebDriver. It can reach nothing but loopback. */
 public final class Chromium implements AutoCloseable {
   private static final ObjectMapper JSON = new ObjectMapper();
-  private static final Pattern PORT = Pattern.compile("successfully on port (\\d+)");
   private static final List<String> ARGUMENTS =
       List.of(
           "--headless",
@@ -30,17 +27,20 @@ public final class Chromium implements AutoCloseable {
 
   public Chromium() {
     Path log = scratch.folder().resolve("chromedriver.log");
+    int port = Ports.free();
     // It listens on loopback only.
     ProcessBuilder command =
-        new ProcessBuilder("chromedriver", "--port=0")
+        new ProcessBuilder("chromedriver", "--port=" + port)
             .redirectErrorStream(true)
             .redirectOutput(log.toFile());
     // Chromium leaves folders behind when it is killed.
     command.environment().put("TMPDIR", scratch.folder().toString());
     driver = Io.call(command::start);
     try {
-      Matcher port = Waiting.eventually().until(() -> PORT.matcher(Io.read(log)), Matcher::find);
-      String sessions = "http://127.0.0.1:" + port.group(1) + "/session";
+      Waiting.until(
+          () -> Io.read(log).contains("started successfully"),
+          () -> "chromedriver:\n" + Io.read(log));
+      String sessions = "http://127.0.0.1:" + port + "/session";
       Map<String, Object> wanted =
           Map.of(
               "acceptInsecureCerts", true,
