@@ -12,9 +12,7 @@ import io.yarngpu.sandbox.cluster.Node;
 import io.yarngpu.sandbox.cluster.NodeSpec;
 import io.yarngpu.sandbox.machine.Machine;
 import io.yarngpu.sandbox.machine.Model;
-import io.yarngpu.sandbox.support.Http;
 import io.yarngpu.sandbox.support.Io;
-import io.yarngpu.sandbox.support.Waiting;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
@@ -122,11 +120,7 @@ final class BurstBenchmark {
             .orElseThrow();
     long firstAccepted = LogTime.millisOf(firstLine);
     jobs.forEach(Job::release);
-    Waiting.until(
-        () ->
-            Http.json(node.web("/ws/v1/node/containers")).findValuesAsText("state").stream()
-                .allMatch("DONE"::equals),
-        () -> node + " to be empty");
+    node.awaitEmpty();
     return lastBegan - firstAccepted;
   }
 }

@@ -1,6 +1,7 @@
 package io.yarngpu.bench;
 
 import com.google.common.base.Splitter;
+import com.google.common.base.Verify;
 import com.google.common.collect.Iterables;
 import io.yarngpu.sandbox.cluster.Cluster;
 import io.yarngpu.sandbox.cluster.ClusterSpec;
@@ -43,11 +44,7 @@ final class CommandsBenchmark {
           // doctor and status exit with 1 for what they find, so success is told by their output.
           Figures.alone(
               cards + " cards: yarn gpu " + command + ", ms",
-              median(
-                  RUNS,
-                  () ->
-                      com.google.common.base.Verify.verify(
-                          !node.yarn(arguments).out().isEmpty(), command)));
+              median(RUNS, () -> Verify.verify(!node.yarn(arguments).out().isEmpty(), command)));
         }
         for (String page : List.of("/gpus", "/gpus/api", "/ws/v1/node/resources/yarn.io%2Fgpu")) {
           Figures.alone(

@@ -5,25 +5,22 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import com.google.common.base.Verify;
 import io.yarngpu.sandbox.cluster.Cluster;
 import io.yarngpu.sandbox.cluster.ClusterSpec;
+import io.yarngpu.sandbox.cluster.Daemon;
 import io.yarngpu.sandbox.cluster.Node;
 import io.yarngpu.sandbox.cluster.NodeSpec;
 import io.yarngpu.sandbox.machine.Machine;
 import io.yarngpu.sandbox.machine.Model;
 import io.yarngpu.sandbox.support.Checkout;
-import io.yarngpu.sandbox.support.Command;
 import io.yarngpu.sandbox.support.Io;
 import java.io.InputStream;
 import java.net.HttpURLConnection;
 import java.net.URI;
 import java.nio.file.Files;
-import java.nio.file.Path;
 import java.time.Duration;
 import java.util.Collections;
 import java.util.concurrent.Callable;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
 
 /**
  * What each plugin costs a real NodeManager: nvidia-smi starts, REST requests and heap. Needs root,
@@ -33,7 +30,6 @@ final class NodeBenchmark {
   private static final int CLIENTS = 4;
   private static final Duration IDLE = Duration.ofSeconds(60);
   private static final Duration LOAD = Duration.ofSeconds(10);
-  private static final Pattern TOTAL_BYTES = Pattern.compile("Total +\\d+ +(\\d+)");
 
   private NodeBenchmark() {}
 
@@ -89,17 +85,7 @@ final class NodeBenchmark {
   }
 
   private static double heapMegabytes(Node node) {
-    String jcmd = Path.of(System.getProperty("java.home"), "bin", "jcmd").toString();
-    Matcher total =
-        TOTAL_BYTES.matcher(
-            Command.run(jcmd, Long.toString(node.daemon().pid()), "GC.class_histogram")
-                .checkedOut());
-    return total
-            .results()
-            .mapToLong(found -> Long.parseLong(found.group(1)))
-            .findFirst()
-            .orElseThrow()
-        / 1e6;
+    return node.daemon().liveHeap().stream().mapToLong(Daemon.Instances::bytes).sum() / 1e6;
   }
 
   private static long requests(Node node) throws Exception {

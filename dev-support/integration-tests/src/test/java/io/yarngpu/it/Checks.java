@@ -4,9 +4,12 @@ import static io.yarngpu.sandbox.support.Waiting.eventually;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.google.common.collect.Iterables;
+import io.yarngpu.sandbox.app.GpuReport;
 import io.yarngpu.sandbox.app.Job;
 import io.yarngpu.sandbox.cluster.Cluster;
 import io.yarngpu.sandbox.cluster.Node;
+import io.yarngpu.sandbox.machine.Card;
+import io.yarngpu.sandbox.machine.Machine;
 import io.yarngpu.sandbox.support.Http;
 import java.time.Duration;
 import java.util.List;
@@ -32,6 +35,19 @@ public final class Checks {
 
   public static String uuidOf(Job job) {
     return Iterables.getOnlyElement(job.report().uuids());
+  }
+
+  /** Asserts that it was granted one card and can open that card's node alone. */
+  public static Card onlyCard(Machine machine, GpuReport report) {
+    assertThat(report.uuids()).hasSize(1);
+    Card card = machine.card(report.uuids().get(0));
+    assertThat(report.openNodes()).containsExactly(card.deviceNode());
+    return card;
+  }
+
+  public static void assertNoGpu(GpuReport report) {
+    assertThat(report.uuids()).isEmpty();
+    assertThat(report.openNodes()).isEmpty();
   }
 
   /** The ResourceManager has the request, and leaves it unmet for ten heartbeats of each node. */

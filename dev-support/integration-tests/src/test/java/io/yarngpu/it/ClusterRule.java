@@ -9,9 +9,7 @@ import io.yarngpu.sandbox.cluster.ClusterSpec;
 import io.yarngpu.sandbox.cluster.Need;
 import io.yarngpu.sandbox.cluster.Node;
 import io.yarngpu.sandbox.support.Checkout;
-import io.yarngpu.sandbox.support.Http;
 import io.yarngpu.sandbox.support.Io;
-import io.yarngpu.sandbox.support.Waiting;
 import java.nio.file.Path;
 import java.util.ArrayDeque;
 import java.util.Deque;
@@ -98,17 +96,9 @@ public final class ClusterRule implements TestRule {
       @Override
       protected void after() {
         closeApplications();
-        for (Node node : cluster.nodes()) {
-          Waiting.until(() -> isEmpty(node), () -> "the containers of " + node + " to end");
-        }
+        cluster.nodes().forEach(Node::awaitEmpty);
       }
     };
-  }
-
-  private static boolean isEmpty(Node node) {
-    return !node.daemon().isRunning()
-        || Http.json(node.web("/ws/v1/node/containers")).findValuesAsText("state").stream()
-            .allMatch("DONE"::equals);
   }
 
   private void closeApplications() {

@@ -1,17 +1,18 @@
 package io.yarngpu.it.docker;
 
 import static com.google.common.collect.MoreCollectors.onlyElement;
+import static io.yarngpu.it.Checks.assertNoGpu;
+import static io.yarngpu.it.Checks.onlyCard;
 import static io.yarngpu.it.DockerSpecs.NO_GPU;
 import static io.yarngpu.it.DockerSpecs.ONE_GPU;
 import static io.yarngpu.it.DockerSpecs.component;
 import static io.yarngpu.it.DockerSpecs.service;
-import static io.yarngpu.it.Grants.assertNoGpu;
-import static io.yarngpu.it.Grants.onlyCard;
 import static io.yarngpu.sandbox.support.Waiting.eventually;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.google.common.collect.Streams;
+import io.yarngpu.it.Checks;
 import io.yarngpu.it.ClusterRule;
 import io.yarngpu.sandbox.app.App;
 import io.yarngpu.sandbox.app.Job;
@@ -77,7 +78,9 @@ public class DockerGrantIT {
     Card flexedAway = cardOf(service.awaitReady("first", 1).get(0));
     List<NodeContainer> running = service.awaitReady("rest", 4);
     assertThat(running).extracting(DockerGrantIT::cardOf).doesNotContain(flexedAway);
-    eventually().during(Duration.ofSeconds(1)).until(() -> pendingContainers() == 1);
+    eventually()
+        .during(Duration.ofSeconds(1))
+        .until(() -> Checks.pendingContainers(YARN.cluster()) == 1);
 
     service.flex("first", 0);
 
@@ -85,12 +88,6 @@ public class DockerGrantIT {
         .containsAll(running)
         .extracting(DockerGrantIT::cardOf)
         .containsExactlyInAnyOrderElementsOf(MACHINE.cards());
-  }
-
-  private static int pendingContainers() {
-    return Http.json(resourceManager("/ws/v1/cluster/metrics"))
-        .findValue("containersPending")
-        .asInt();
   }
 
   @Test

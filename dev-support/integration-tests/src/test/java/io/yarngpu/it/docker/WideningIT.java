@@ -1,7 +1,8 @@
 package io.yarngpu.it.docker;
 
-import static io.yarngpu.it.Grants.assertNoGpu;
-import static io.yarngpu.it.Grants.onlyCard;
+import static io.yarngpu.it.Checks.assertNoGpu;
+import static io.yarngpu.it.Checks.assertRefused;
+import static io.yarngpu.it.Checks.onlyCard;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.yarngpu.it.ClusterRule;
@@ -17,7 +18,6 @@ import io.yarngpu.sandbox.machine.Model;
 import io.yarngpu.sandbox.support.Io;
 import java.util.List;
 import java.util.function.UnaryOperator;
-import org.apache.hadoop.yarn.api.records.ContainerStatus;
 import org.junit.Before;
 import org.junit.BeforeClass;
 import org.junit.ClassRule;
@@ -95,12 +95,6 @@ public class WideningIT {
     Job withoutGpu = submit(0, attempt);
     onlyCard(MACHINE, withGpu.report());
     assertNoGpu(withoutGpu.report());
-  }
-
-  private static void assertRefused(Job job, String reason) {
-    ContainerStatus end = job.awaitEnd();
-    assertThat(end.getDiagnostics()).contains(reason);
-    assertThat(job.container().reports()).isEmpty();
   }
 
   /** Shows that the same attempt does work on this Docker when YARN is not in between. */

@@ -14,12 +14,12 @@ import io.yarngpu.sandbox.app.App;
 import io.yarngpu.sandbox.app.Job;
 import io.yarngpu.sandbox.app.Request;
 import io.yarngpu.sandbox.cluster.ClusterSpec;
+import io.yarngpu.sandbox.cluster.Daemon;
 import io.yarngpu.sandbox.cluster.NodeSpec;
 import io.yarngpu.sandbox.machine.Card;
 import io.yarngpu.sandbox.machine.Fault;
 import io.yarngpu.sandbox.machine.Machine;
 import io.yarngpu.sandbox.machine.Model;
-import io.yarngpu.sandbox.support.Command;
 import io.yarngpu.sandbox.support.Io;
 import io.yarngpu.sandbox.support.Waiting;
 import java.nio.file.Files;
@@ -203,23 +203,14 @@ public class Soak {
     // Hadoop keeps an idle launch thread for a minute.
     Uninterruptibles.sleepUninterruptibly(Duration.ofSeconds(65));
     long pid = yarn.node().daemon().pid();
-    List<String[]> classes =
-        Command.run(
-                System.getProperty("java.home") + "/bin/jcmd",
-                Long.toString(pid),
-                "GC.class_histogram")
-            .checkedOut()
-            .lines()
-            .map(line -> line.strip().split("\\s+"))
-            .filter(row -> row.length > 3 && row[0].endsWith(":"))
-            .toList();
+    List<Daemon.Instances> heap = yarn.node().daemon().liveHeap();
     return new Footprint(
         Io.list(Path.of("/proc/" + pid + "/task")).size(),
         Io.list(Path.of("/proc/" + pid + "/fd")).size(),
-        classes.stream().mapToLong(row -> Long.parseLong(row[2])).sum() / 1000,
-        classes.stream()
-            .filter(row -> row[3].contains("io.yarngpu"))
-            .mapToLong(row -> Long.parseLong(row[1]))
+        heap.stream().mapToLong(Daemon.Instances::bytes).sum() / 1000,
+        heap.stream()
+            .filter(each -> each.className().contains("io.yarngpu"))
+            .mapToLong(Daemon.Instances::count)
             .sum());
   }
 }

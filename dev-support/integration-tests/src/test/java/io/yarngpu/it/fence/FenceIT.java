@@ -4,7 +4,6 @@ import static io.yarngpu.it.Checks.uuidOf;
 import static io.yarngpu.sandbox.support.Waiting.eventually;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import com.google.common.collect.Iterables;
 import io.yarngpu.it.Checks;
 import io.yarngpu.it.ClusterRule;
 import io.yarngpu.sandbox.app.App;
@@ -100,7 +99,7 @@ public class FenceIT {
     assertThat(jobs.stream().map(Checks::uuidOf))
         .containsExactlyInAnyOrder(node.machine().card(0).uuid(), node.machine().card(3).uuid());
     for (Job job : jobs) {
-      assertOpensOnlyItsOwn(job.report());
+      Checks.onlyCard(node.machine(), job.report());
       job.awaitOutput("cuda=unset");
     }
     assertThat(app.submit(Request.gpus(0).on(node).env("YARN_GPU_UUIDS", "GPU-forged")).report())
@@ -172,7 +171,7 @@ public class FenceIT {
       eventually().until(() -> job.container().reports().size() == 2);
       assertThat(job.report().uuids()).isEqualTo(first.uuids());
       assertThat(job.report().openNodes()).isNotEqualTo(first.openNodes());
-      assertOpensOnlyItsOwn(job.report());
+      Checks.onlyCard(node.machine(), job.report());
     } finally {
       node.machine().minors(2, 3, 0, 1);
     }
@@ -270,11 +269,5 @@ public class FenceIT {
                         node.run("find", "/sys/fs/cgroup", "-name", job.container().id().toString())
                             .out())
                     .isEmpty());
-  }
-
-  private void assertOpensOnlyItsOwn(GpuReport report) {
-    assertThat(report.openNodes())
-        .containsExactly(
-            node.machine().card(Iterables.getOnlyElement(report.uuids())).deviceNode());
   }
 }

@@ -1,22 +1,22 @@
 package io.yarngpu.it.install;
 
+import static io.yarngpu.it.Checks.assertNoGpu;
+import static io.yarngpu.it.Checks.onlyCard;
 import static io.yarngpu.it.DockerSpecs.NO_GPU;
 import static io.yarngpu.it.DockerSpecs.ONE_GPU;
 import static io.yarngpu.it.DockerSpecs.component;
 import static io.yarngpu.it.DockerSpecs.service;
-import static io.yarngpu.it.Grants.assertNoGpu;
-import static io.yarngpu.it.Grants.onlyCard;
 import static io.yarngpu.sandbox.support.Waiting.eventually;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import io.yarngpu.it.Checks;
 import io.yarngpu.it.ClusterRule;
 import io.yarngpu.sandbox.app.App;
 import io.yarngpu.sandbox.app.Job;
 import io.yarngpu.sandbox.app.NodeContainer;
 import io.yarngpu.sandbox.app.Request;
 import io.yarngpu.sandbox.app.Service;
-import io.yarngpu.sandbox.cluster.Cluster;
 import io.yarngpu.sandbox.cluster.ClusterSpec;
 import io.yarngpu.sandbox.cluster.Hadoop;
 import io.yarngpu.sandbox.cluster.Need;
@@ -50,7 +50,7 @@ public class HadoopReleasesIT {
         new ClusterSpec()
             .hadoop(hadoop)
             .needs(Need.BUBBLEWRAP)
-            .set("yarn.nodemanager.resource-plugins.gpu.cluster-view-interval", "500ms")
+            .setGpu("cluster-view-interval", "500ms")
             .node(NodeSpec.of(machine).docker().cgroupV1().setGpu("poll-interval", "300ms"));
     yarn = new ClusterRule(hadoop.hasServices() ? spec.services() : spec);
   }
@@ -133,8 +133,8 @@ public class HadoopReleasesIT {
 
   private void assertResourceManagerFollows(Card free) {
     free.fail(Fault.ECC);
-    eventually().until(() -> yarn.cluster().total(yarn.node(), Cluster.GPU) == 3);
+    Checks.awaitGpus(yarn.cluster(), 3);
     free.repair();
-    eventually().until(() -> yarn.cluster().total(yarn.node(), Cluster.GPU) == 4);
+    Checks.awaitGpus(yarn.cluster(), 4);
   }
 }

@@ -1,53 +1,38 @@
 package io.yarngpu.it.web;
 
 import static io.yarngpu.sandbox.support.Waiting.eventually;
-import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.yarngpu.it.Certificate;
 import io.yarngpu.it.ClusterRule;
 import io.yarngpu.sandbox.app.App;
 import io.yarngpu.sandbox.app.Job;
 import io.yarngpu.sandbox.app.Request;
-import io.yarngpu.sandbox.cluster.ClusterSpec;
 import io.yarngpu.sandbox.cluster.Need;
 import io.yarngpu.sandbox.cluster.NodeSpec;
 import io.yarngpu.sandbox.cluster.ResourceManager;
 import io.yarngpu.sandbox.machine.Machine;
 import io.yarngpu.sandbox.machine.Model;
 import io.yarngpu.sandbox.support.Command;
-import io.yarngpu.sandbox.support.Io;
-import java.nio.file.Files;
-import java.nio.file.Path;
-import java.util.Map;
-import java.util.UUID;
-import java.util.stream.Stream;
 import org.junit.ClassRule;
 import org.junit.Test;
-import org.junit.rules.ExternalResource;
 import org.junit.rules.RuleChain;
 
 /**
  * The pages over HTTPS, under the Fair Scheduler, across a failover, on a node with weak isolation.
  */
 public class FailOverIT {
-  private static final String PASSWORD = "for-tests";
-  private static final Path KEYS =
-      Path.of(System.getProperty("java.io.tmpdir"), "yarn-gpu-" + UUID.randomUUID() + ".jks");
+  private static final Certificate CERTIFICATE = new Certificate();
   private static final Browser BROWSER = new Browser();
 
   private static final ClusterRule YARN =
       new ClusterRule(
-          new ClusterSpec()
+          CERTIFICATE
+              .cluster()
               .needs(Need.BROWSER)
               .highAvailability()
-              .set("yarn.http.policy", "HTTPS_ONLY")
-              .file("ssl-server.xml", stores("server"))
-              .file("ssl-client.xml", stores("client"))
-              .set(
-                  "yarn.resourcemanager.scheduler.class",
-                  "org.apache.hadoop.yarn.server.resourcemanager.scheduler.fair.FairScheduler")
-              .set("yarn.scheduler.increment-allocation-mb", 128)
-              .set(Fleet.GPU_KEY + "cluster-view-interval", "300ms")
+              .fairScheduler()
+              .setGpu("cluster-view-interval", "300ms")
               .node(
                   NodeSpec.of(Machine.of(2, Model.T4))
                       .docker()
@@ -60,22 +45,7 @@ public class FailOverIT {
                       .setExecutor("docker", "docker.privileged-containers.enabled", true)));
 
   @ClassRule
-  public static final RuleChain ALL =
-      RuleChain.outerRule(new Certificate()).around(YARN).around(BROWSER);
-
-  private static String stores(String side) {
-    return Stream.of("keystore", "truststore")
-        .flatMap(
-            store ->
-                Stream.of(
-                    Map.entry(store + ".location", KEYS.toString()),
-                    Map.entry(store + ".password", PASSWORD)))
-        .map(
-            setting ->
-                "<property><name>ssl.%s.%s</name><value>%s</value></property>"
-                    .formatted(side, setting.getKey(), setting.getValue()))
-        .collect(joining("", "<configuration>", "</configuration>"));
-  }
+  public static final RuleChain ALL = RuleChain.outerRule(CERTIFICATE).around(YARN).around(BROWSER);
 
   @Test
   public void thePageFollowsTheActiveResourceManager() {
@@ -127,37 +97,5 @@ public class FailOverIT {
     BROWSER.awaitText(".panel.held", container, "privileged Docker");
     BROWSER.awaitText("#notices", "No working fence", "Doctor, privileged Docker");
     BROWSER.screenshot("node-warnings");
-  }
-
-  /** One self-signed certificate for loopback, which every daemon shows and trusts. */
-  private static final class Certificate extends ExternalResource {
-    @Override
-    protected void before() {
-      Command.run(
-              System.getProperty("java.home") + "/bin/keytool",
-              "-genkeypair",
-              "-keyalg",
-              "RSA",
-              "-storetype",
-              "JKS",
-              "-dname",
-              "CN=localhost",
-              "-ext",
-              "SAN=dns:localhost,ip:127.0.0.1",
-              "-keystore",
-              KEYS.toString(),
-              "-storepass",
-              PASSWORD,
-              "-keypass",
-              PASSWORD)
-          .checkedOut();
-
-      Io.permit(KEYS, "rw-r--r--");
-    }
-
-    @Override
-    protected void after() {
-      Io.run(() -> Files.delete(KEYS));
-    }
   }
 }

@@ -24,7 +24,6 @@ import org.junit.rules.ExternalResource;
 /** Four unlike nodes at work, with a sick card, an idle one, and two applications that wait. */
 final class Fleet extends ExternalResource {
   static final String ADMIN = Users.jobUser();
-  static final String GPU_KEY = "yarn.nodemanager.resource-plugins.gpu.";
   static final String MIG = "yarn.io/mig-1g-10gb";
   static final String SHARE = "yarn.io/gpu-share";
 
@@ -51,10 +50,10 @@ final class Fleet extends ExternalResource {
                 .set("yarn.acl.enable", true)
                 .set("yarn.scheduler.capacity.root.acl_administer_queue", ADMIN)
                 .set("hadoop.prometheus.endpoint.enabled", true)
-                .set(GPU_KEY + "poll-interval", "500ms")
-                .set(GPU_KEY + "clean-polls", 1)
-                .set(GPU_KEY + "idle-after", "3s")
-                .set(GPU_KEY + "cluster-view-interval", "500ms")
+                .setGpu("poll-interval", "500ms")
+                .setGpu("clean-polls", 1)
+                .setGpu("idle-after", "3s")
+                .setGpu("cluster-view-interval", "500ms")
                 .node(NodeSpec.of(h100s))
                 .node(NodeSpec.of(a100s).linuxExecutor())
                 .node(

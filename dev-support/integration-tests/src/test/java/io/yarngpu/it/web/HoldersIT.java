@@ -45,8 +45,8 @@ public class HoldersIT {
               .needs(Need.ROOT)
               .set("yarn.acl.enable", true)
               .set("yarn.scheduler.capacity.root.acl_administer_queue", "operator")
-              .set(Fleet.GPU_KEY + "poll-interval", "300ms")
-              .set(Fleet.GPU_KEY + "cluster-view-interval", "300ms")
+              .setGpu("poll-interval", "300ms")
+              .setGpu("cluster-view-interval", "300ms")
               .node(NodeSpec.of(Machine.of(2, Model.T4)))
               .node(NodeSpec.of(Machine.of(2, Model.A100)).linuxExecutor()));
 

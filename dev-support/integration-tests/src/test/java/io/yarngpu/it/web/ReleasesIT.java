@@ -41,7 +41,7 @@ public class ReleasesIT {
                 .set("yarn.acl.enable", true)
                 .set("yarn.scheduler.capacity.root.acl_administer_queue", ADMIN)
                 .set("hadoop.http.authentication.simple.anonymous.allowed", false)
-                .set("yarn.nodemanager.resource-plugins.gpu.cluster-view-interval", "300ms")
+                .setGpu("cluster-view-interval", "300ms")
                 .node(NodeSpec.of(Machine.of(2, Model.A100)).linuxExecutor()));
   }
 

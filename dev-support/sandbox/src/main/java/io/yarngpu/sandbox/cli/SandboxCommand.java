@@ -47,7 +47,7 @@ public final class SandboxCommand {
       NodeSpec node = NodeSpec.of(Machine.of(SIMULATED_CARDS, Model.A100));
       ClusterSpec spec = new ClusterSpec().services().node(docker ? node.docker() : node);
       // Someone who watches the cluster's page should see a launch at once.
-      spec.set("yarn.nodemanager.resource-plugins.gpu.cluster-view-interval", "2s");
+      spec.setGpu("cluster-view-interval", "2s");
       System.out.printf(
           "Starting YARN%s with %s ...%n",
           docker ? " and Docker" : "",

@@ -18,7 +18,7 @@ public final class ClusterSpec {
   final List<NodeSpec> nodes = new ArrayList<>();
   final List<String> resourceTypes = new ArrayList<>();
   final Map<String, String> settings = new LinkedHashMap<>();
-  final Map<String, String> resourceManagerSettings = new LinkedHashMap<>();
+
   final Map<String, String> files = new LinkedHashMap<>();
   final List<String> leftAtDefault = new ArrayList<>();
   final List<String> resourceManagerJvm = new ArrayList<>();
@@ -52,6 +52,13 @@ public final class ClusterSpec {
     return this;
   }
 
+  public ClusterSpec fairScheduler() {
+    return set(
+            "yarn.resourcemanager.scheduler.class",
+            "org.apache.hadoop.yarn.server.resourcemanager.scheduler.fair.FairScheduler")
+        .set("yarn.scheduler.increment-allocation-mb", 128);
+  }
+
   /**
    * Drops what makes tests quick: the short timers, the JVM options of masters and localizers, and
    * the one small jar that a service takes along in place of all of Hadoop's.
@@ -79,9 +86,9 @@ public final class ClusterSpec {
     return this;
   }
 
-  public ClusterSpec setOnResourceManager(String key, Object value) {
-    resourceManagerSettings.put(key, value.toString());
-    return this;
+  /** Sets one of the plugin's keys, such as "poll-interval", for every daemon. */
+  public ClusterSpec setGpu(String key, Object value) {
+    return set(NodeSpec.GPU_PREFIX + key, value);
   }
 
   /** Options that override those of {@link Hadoop#jvmOptions}. */

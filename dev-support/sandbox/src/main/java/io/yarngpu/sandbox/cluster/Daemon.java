@@ -3,16 +3,20 @@ package io.yarngpu.sandbox.cluster;
 import static com.google.common.base.Preconditions.checkState;
 import static java.util.Objects.requireNonNull;
 
+import io.yarngpu.sandbox.support.Command;
 import io.yarngpu.sandbox.support.Io;
 import io.yarngpu.sandbox.support.Waiting;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.concurrent.Callable;
+import java.util.regex.Pattern;
 import javax.annotation.Nullable;
 
 /** A server process that can be ended and started again, with one log for all its runs. */
 public final class Daemon {
   private static final int LOG_TAIL_CHARS = 6000;
+  private static final Pattern HISTOGRAM_ROW =
+      Pattern.compile("(?m)^ *\\d+: +(\\d+) +(\\d+) +(\\S+)");
 
   private final Workspace workspace;
   private final Path log;
@@ -67,6 +71,22 @@ public final class Daemon {
   private String logTail() {
     String text = log();
     return text.substring(Math.max(0, text.length() - LOG_TAIL_CHARS));
+  }
+
+  /** The live objects of one class. */
+  public record Instances(String className, long count, long bytes) {}
+
+  /** What is left on its heap after a full collection. */
+  public List<Instances> liveHeap() {
+    String jcmd = System.getProperty("java.home") + "/bin/jcmd";
+    return HISTOGRAM_ROW
+        .matcher(Command.run(jcmd, Long.toString(pid()), "GC.class_histogram").checkedOut())
+        .results()
+        .map(
+            row ->
+                new Instances(
+                    row.group(3), Long.parseLong(row.group(1)), Long.parseLong(row.group(2))))
+        .toList();
   }
 
   /** Sends SIGKILL and waits. */

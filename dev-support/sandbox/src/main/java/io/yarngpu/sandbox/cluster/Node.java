@@ -6,10 +6,12 @@ import static java.util.Objects.requireNonNull;
 import com.google.common.collect.ImmutableList;
 import io.yarngpu.sandbox.machine.Machine;
 import io.yarngpu.sandbox.support.Command;
+import io.yarngpu.sandbox.support.Http;
 import io.yarngpu.sandbox.support.Io;
 import io.yarngpu.sandbox.support.Ports;
 import io.yarngpu.sandbox.support.StandIn;
 import io.yarngpu.sandbox.support.Users;
+import io.yarngpu.sandbox.support.Waiting;
 import java.net.URI;
 import java.nio.file.Path;
 import java.util.HashMap;
@@ -220,6 +222,16 @@ public final class Node {
   public void restart() {
     daemon.kill();
     start();
+  }
+
+  /** Waits until every container is done. */
+  public void awaitEmpty() {
+    Waiting.until(
+        () ->
+            !daemon.isRunning()
+                || Http.json(web("/ws/v1/node/containers")).findValuesAsText("state").stream()
+                    .allMatch("DONE"::equals),
+        () -> "the containers of " + this + " to end");
   }
 
   void stopDaemons() {

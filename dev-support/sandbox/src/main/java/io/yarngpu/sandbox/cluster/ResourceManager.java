@@ -34,7 +34,7 @@ public final class ResourceManager {
     if (spec.highAvailability) {
       settings.put("yarn.resourcemanager.ha.id", id);
     }
-    settings.putAll(spec.resourceManagerSettings);
+
     SiteFiles.write(confFolder(), settings, spec.files);
     serviceLibrary = spec.shortcuts ? writeServiceLibrary() : workspace.lib();
   }

@@ -32,10 +32,6 @@ public final class Checkout {
     return jar("gpu-resource-plugin", "yarn-gpu-plugin");
   }
 
-  public static Path specsJar() {
-    return jar("yarn-service-specs", "yarn-gpu-specs");
-  }
-
   /** The main jar of the module in the given folder. */
   public static Path jar(String module, String artifact) {
     return Io.list(file(module).resolve("target")).stream()
