@@ -57,6 +57,7 @@ public final class Cluster implements AutoCloseable {
 
   public static Cluster connect() {
     Cluster cluster = new Cluster(HadoopLog.install());
+    cluster.web.trustTheCluster();
     try {
       cluster.yarn.init(cluster.conf);
       cluster.yarn.start();

@@ -147,12 +147,7 @@ public final class Launch {
       }
       Uninterruptibles.sleepUninterruptibly(POLL_MILLIS, TimeUnit.MILLISECONDS);
     }
-    out.println(
-        name
-            + (stage == Progress.Stage.STABLE
-                ? " is stable. "
-                : stage == Progress.Stage.SUCCEEDED ? " succeeded. " : " failed. ")
-            + toRemove);
+    out.println(name + " " + stage.phrase + ". " + toRemove);
     out.println("Its output: yarn logs -applicationId " + id);
     return stage != Progress.Stage.FAILED;
   }

@@ -46,7 +46,7 @@ final class LiveContainers implements ContainerFacts {
   public Optional<String> grant(Node container) {
     String id = container.get("id").text();
     if (!grants.containsKey(id)) {
-      ask(container, "/gpus/api").ifPresent(reply -> grants.putAll(grantsIn(reply)));
+      ask(container, "/gpus/api?brief").ifPresent(reply -> grants.putAll(grantsIn(reply)));
     }
     return Optional.ofNullable(grants.get(id));
   }

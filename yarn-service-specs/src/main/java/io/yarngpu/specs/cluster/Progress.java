@@ -20,10 +20,17 @@ import java.util.stream.Collectors;
 final class Progress {
   /** Where a service stands, in its application master's view. */
   enum Stage {
-    STARTING,
-    STABLE,
-    SUCCEEDED,
-    FAILED
+    STARTING("is starting"),
+    STABLE("is stable"),
+    SUCCEEDED("succeeded"),
+    FAILED("failed");
+
+    /** What follows the service's name. */
+    final String phrase;
+
+    Stage(String phrase) {
+      this.phrase = phrase;
+    }
   }
 
   /** The parts of a NodeManager's diagnostics that are the same for every failure. */

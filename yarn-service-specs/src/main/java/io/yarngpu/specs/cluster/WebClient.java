@@ -15,13 +15,16 @@ import java.io.InputStream;
 import java.io.OutputStream;
 import java.net.HttpURLConnection;
 import java.net.URL;
+import java.security.GeneralSecurityException;
 import java.util.List;
 import java.util.Optional;
+import javax.net.ssl.HttpsURLConnection;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.security.UserGroupInformation;
 import org.apache.hadoop.security.authentication.client.AuthenticatedURL;
 import org.apache.hadoop.security.authentication.client.AuthenticationException;
 import org.apache.hadoop.security.authentication.client.ConnectionConfigurator;
+import org.apache.hadoop.security.ssl.SSLFactory;
 import org.apache.hadoop.yarn.conf.HAUtil;
 import org.apache.hadoop.yarn.conf.YarnConfiguration;
 import org.apache.hadoop.yarn.util.RMHAUtils;
@@ -39,6 +42,24 @@ final class WebClient {
     this.conf = conf;
   }
 
+  /**
+   * Has this process trust what ssl-client.xml does. It changes the JVM's default because Hadoop's
+   * service client offers no other way.
+   */
+  void trustTheCluster() {
+    if (!YarnConfiguration.useHttps(conf)) {
+      return;
+    }
+    SSLFactory ssl = new SSLFactory(SSLFactory.Mode.CLIENT, conf);
+    try {
+      ssl.init();
+      HttpsURLConnection.setDefaultSSLSocketFactory(ssl.createSSLSocketFactory());
+      HttpsURLConnection.setDefaultHostnameVerifier(ssl.getHostnameVerifier());
+    } catch (IOException | GeneralSecurityException e) {
+      throw new ClusterException("cannot use the trust store of ssl-client.xml", e);
+    }
+  }
+
   /** Each ResourceManager's address, since any of them may be the active one. */
   List<String> resourceManagers() {
     if (!HAUtil.isHAEnabled(conf)) {
@@ -54,10 +75,8 @@ final class WebClient {
 
   /** The reply, unless there is none or it is not JSON. Callers go on without it. */
   Optional<Node> get(String url) {
-    try {
-      try (InputStream body = open(url, READ_MILLIS).getInputStream()) {
-        return parse(new String(ByteStreams.toByteArray(body), UTF_8));
-      }
+    try (InputStream body = open(url, READ_MILLIS).getInputStream()) {
+      return parse(new String(ByteStreams.toByteArray(body), UTF_8));
     } catch (IOException | AuthenticationException e) {
       return Optional.empty();
     }
@@ -123,6 +142,7 @@ final class WebClient {
         UrlEscapers.urlFormParameterEscaper()
             .escape(UserGroupInformation.getCurrentUser().getShortUserName());
     return settings.configure(
-        (HttpURLConnection) new URL(url + "?user.name=" + user).openConnection());
+        (HttpURLConnection)
+            new URL(url + (url.contains("?") ? "&" : "?") + "user.name=" + user).openConnection());
   }
 }
