@@ -4,6 +4,7 @@ import com.google.common.base.CharMatcher;
 import com.google.common.base.Splitter;
 import com.google.common.base.Strings;
 import com.google.common.collect.ImmutableList;
+import com.google.common.io.Files;
 import java.util.List;
 import java.util.Map;
 import java.util.regex.Pattern;
@@ -48,17 +49,14 @@ final class WideningGuard {
 
   private static void checkMount(String mount) throws ContainerExecutionException {
     List<String> parts = Splitter.on(':').trimResults().splitToList(mount);
-    if (normal(parts.get(0)).startsWith("/dev/nvidia")
-        || (parts.size() > 1 && DEVICE_REQUEST.matcher(normal(parts.get(1))).matches())) {
+    if (Files.simplifyPath(parts.get(0)).startsWith("/dev/nvidia")
+        || (parts.size() > 1
+            && DEVICE_REQUEST.matcher(Files.simplifyPath(parts.get(1))).matches())) {
       throw new ContainerExecutionException(
           "The mount "
               + mount
               + " asks for an NVIDIA device outside YARN's grant. Remove it, and ask for GPUs with"
               + " the resource yarn.io/gpu.");
     }
-  }
-
-  private static String normal(String path) {
-    return com.google.common.io.Files.simplifyPath(path);
   }
 }

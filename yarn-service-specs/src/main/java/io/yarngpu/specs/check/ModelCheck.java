@@ -10,6 +10,7 @@ import io.yarngpu.specs.document.Findings;
 import io.yarngpu.specs.document.Node;
 import io.yarngpu.specs.document.Problem;
 import io.yarngpu.specs.document.Wording;
+import io.yarngpu.specs.yarn.GpuMentions;
 import io.yarngpu.specs.yarn.GpuResources;
 import java.lang.reflect.Method;
 import java.lang.reflect.Modifier;
@@ -168,13 +169,13 @@ final class ModelCheck {
   private void unknownKey(String key, Node value, Set<String> known) {
     String message = "Hadoop ignores the unknown key " + quote(key);
     String place = ELSEWHERE.get(key);
-    if (Node.isAboutGpus(key)) {
+    if (GpuMentions.in(key)) {
       findings.error(value.at(), message, ASK_FOR_GPU);
     } else if (Wording.closest(key, known).isPresent()) {
       findings.error(value.at(), message, Wording.didYouMean(key, known));
     } else if (place != null) {
       findings.error(value.at(), message, "did you mean a component's " + quote(place) + "?");
-    } else if (!value.isScalar() && value.mentionsGpu()) {
+    } else if (!value.isScalar() && GpuMentions.in(value)) {
       findings.error(value.at(), message, ASK_FOR_GPU);
     } else {
       findings.warning(value.at(), message, "remove it, or " + Wording.didYouMean(key, known));

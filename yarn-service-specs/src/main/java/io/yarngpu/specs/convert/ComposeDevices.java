@@ -5,6 +5,7 @@ import static io.yarngpu.specs.document.Wording.quote;
 import io.yarngpu.specs.document.Findings;
 import io.yarngpu.specs.document.Node;
 import io.yarngpu.specs.document.Problem;
+import io.yarngpu.specs.yarn.GpuMentions;
 import io.yarngpu.specs.yarn.GpuResources;
 import java.util.List;
 import java.util.stream.Collectors;
@@ -65,7 +66,7 @@ final class ComposeDevices {
           spec.at(),
           quote(kind)
               + " becomes a YARN resource of that name, which the cluster must declare"
-              + (Node.isAboutGpus(kind)
+              + (GpuMentions.in(kind)
                   ? "; it brings no GPU unless you pass " + work.option("--gpus", "N")
                   : ""));
     }

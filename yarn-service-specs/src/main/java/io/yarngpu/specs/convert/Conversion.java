@@ -10,6 +10,7 @@ import io.yarngpu.specs.document.Location;
 import io.yarngpu.specs.document.Node;
 import io.yarngpu.specs.document.Problem;
 import io.yarngpu.specs.document.Wording;
+import io.yarngpu.specs.yarn.GpuMentions;
 import java.nio.file.Path;
 import java.nio.file.Paths;
 import java.util.Arrays;
@@ -131,7 +132,7 @@ final class Conversion {
         (value, slipFor) -> {
           String fix = slipFor.map(key -> "did you mean " + quote(key) + "?").orElse("");
           if (slipFor.isPresent()
-              && (Node.isAboutGpus(slipFor.get()) || value.mentionsGpu())
+              && (GpuMentions.in(slipFor.get()) || GpuMentions.in(value))
               && !slipFor.get().equals("cpus")
               && !value.at().path().endsWith("cpus")) {
             findings.error(

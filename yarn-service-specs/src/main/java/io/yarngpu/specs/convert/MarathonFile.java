@@ -6,6 +6,7 @@ import com.google.common.collect.ArrayListMultimap;
 import com.google.common.collect.ImmutableList;
 import com.google.common.collect.Iterables;
 import com.google.common.collect.ListMultimap;
+import com.google.common.io.Files;
 import io.yarngpu.specs.document.Node;
 import io.yarngpu.specs.document.Problem;
 import java.util.ArrayList;
@@ -100,7 +101,7 @@ final class MarathonFile {
   }
 
   private static String absolute(String parent, String id) {
-    return com.google.common.io.Files.simplifyPath(id.startsWith("/") ? id : parent + "/" + id);
+    return Files.simplifyPath(id.startsWith("/") ? id : parent + "/" + id);
   }
 
   private static String relative(String root, String id) {

@@ -52,7 +52,7 @@ final class Mounts {
   }
 
   /** A source as Docker reads it: a path if it starts like one, else a volume's name. */
-  void addSource(Node origin, String source, String target, String mode) {
+  private void addSource(Node origin, String source, String target, String mode) {
     if (source.startsWith("/") || source.startsWith(".") || source.startsWith("~")) {
       addPath(origin, source, target, mode);
     } else {

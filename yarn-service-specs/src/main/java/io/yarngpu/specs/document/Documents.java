@@ -48,7 +48,7 @@ public final class Documents {
   }
 
   /** Whether the text is read as JSON. Anything else is read as YAML. */
-  public static boolean isJson(String name, String text) {
+  private static boolean isJson(String name, String text) {
     int first = CharMatcher.whitespace().negate().indexIn(text);
     return first >= 0
         && "{[/".indexOf(text.charAt(first)) >= 0

@@ -307,26 +307,6 @@ public final class Node {
     }
   }
 
-  /** Whether a key or a value in here speaks of GPUs. */
-  public boolean mentionsGpu() {
-    if (isScalar()) {
-      try {
-        return isAboutGpus(text.get());
-      } catch (Problem unresolvedVariable) {
-        return isAboutGpus(unresolvedVariable.message());
-      }
-    }
-    return items.stream().anyMatch(Node::mentionsGpu)
-        || fields.entrySet().stream()
-            .anyMatch(field -> isAboutGpus(field.getKey()) || field.getValue().mentionsGpu());
-  }
-
-  /** Whether a piece of text speaks of GPUs. */
-  public static boolean isAboutGpus(String text) {
-    String lower = Ascii.toLowerCase(text);
-    return lower.contains("gpu") || lower.contains("nvidia");
-  }
-
   void forEachValue(Consumer<Node> visitor) {
     visitor.accept(this);
     fields.values().forEach(value -> value.forEachValue(visitor));
