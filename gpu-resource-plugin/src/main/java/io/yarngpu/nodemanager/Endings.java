@@ -8,19 +8,14 @@ import io.yarngpu.node.GpuNode;
 import java.util.concurrent.Executor;
 import org.apache.hadoop.yarn.api.records.ContainerExitStatus;
 import org.apache.hadoop.yarn.api.records.ContainerId;
-import org.apache.hadoop.yarn.server.nodemanager.ContainerStateTransitionListener;
-import org.apache.hadoop.yarn.server.nodemanager.Context;
 import org.apache.hadoop.yarn.server.nodemanager.containermanager.container.Container;
 import org.apache.hadoop.yarn.server.nodemanager.containermanager.container.ContainerEvent;
 import org.apache.hadoop.yarn.server.nodemanager.containermanager.container.ContainerEventType;
 import org.apache.hadoop.yarn.server.nodemanager.containermanager.container.ContainerImpl;
 import org.apache.hadoop.yarn.server.nodemanager.containermanager.container.ContainerState;
 
-/**
- * Follows containers' states, the one signal that covers every way of ending. It runs on the
- * NodeManager's event thread.
- */
-final class Endings implements ContainerStateTransitionListener {
+/** Follows containers' states, the one signal that covers every way of ending. */
+final class Endings implements ContainerListener {
   private final GpuNode node;
   private final ContainerFacts facts;
   private final LeaseStore store;
@@ -39,12 +34,6 @@ final class Endings implements ContainerStateTransitionListener {
     this.plain = plain;
     this.background = background;
   }
-
-  @Override
-  public void init(Context context) {}
-
-  @Override
-  public void preTransition(ContainerImpl container, ContainerState before, ContainerEvent event) {}
 
   @Override
   public void postTransition(

@@ -119,10 +119,8 @@ public final class GpuPlugin implements ResourcePlugin {
             background.execute(plain::sweep);
           }
         });
-    NodeManager.DefaultContainerStateListener listeners =
-        (NodeManager.DefaultContainerStateListener) context.getContainerStateTransitionListener();
-    listeners.addListener(endings);
-    listeners.addListener(new LostExits(background));
+    endings.listenTo(context);
+    new LostExits(background).listenTo(context);
     ((NodeManager.NMContext) context)
         .setResourcePluginManager(
             new PluginsWithGpu(

@@ -4,8 +4,6 @@ import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.Executor;
 import org.apache.hadoop.yarn.api.records.ContainerId;
-import org.apache.hadoop.yarn.server.nodemanager.ContainerStateTransitionListener;
-import org.apache.hadoop.yarn.server.nodemanager.Context;
 import org.apache.hadoop.yarn.server.nodemanager.containermanager.container.ContainerEvent;
 import org.apache.hadoop.yarn.server.nodemanager.containermanager.container.ContainerEventType;
 import org.apache.hadoop.yarn.server.nodemanager.containermanager.container.ContainerImpl;
@@ -17,16 +15,13 @@ import org.apache.hadoop.yarn.server.nodemanager.containermanager.container.Cont
  * would never be done, and would keep its GPUs for ever. A container counts as queued all the while
  * that it waits for a card.
  */
-final class LostExits implements ContainerStateTransitionListener {
+final class LostExits implements ContainerListener {
   private final Map<ContainerId, ContainerEvent> dropped = new ConcurrentHashMap<>();
   private final Executor background;
 
   LostExits(Executor background) {
     this.background = background;
   }
-
-  @Override
-  public void init(Context context) {}
 
   @Override
   public void preTransition(ContainerImpl container, ContainerState before, ContainerEvent event) {

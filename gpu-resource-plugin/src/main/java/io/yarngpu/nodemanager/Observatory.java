@@ -29,7 +29,6 @@ import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.metrics2.lib.DefaultMetricsSystem;
 import org.apache.hadoop.security.AuthenticationFilterInitializer;
 import org.apache.hadoop.yarn.server.nodemanager.Context;
-import org.apache.hadoop.yarn.server.nodemanager.NodeManager;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -86,15 +85,13 @@ final class Observatory implements NodeWatch, AutoCloseable {
     Summaries summaries = new Summaries(node, Instant::now);
     afterEachPoll("history", history::polled);
     afterEachPoll("summaries", summaries::polled);
-    ((NodeManager.DefaultContainerStateListener) context.getContainerStateTransitionListener())
-        .addListener(
-            new SummaryTrigger(
-                context,
-                node.ledger(),
-                summaries,
-                holder ->
-                    hasContainerExecutor ? new AsJobUser(context, holder) : SummaryFile.DIRECTLY,
-                background));
+    new SummaryTrigger(
+            context,
+            node.ledger(),
+            summaries,
+            holder -> hasContainerExecutor ? new AsJobUser(context, holder) : SummaryFile.DIRECTLY,
+            background)
+        .listenTo(context);
     guarded("page", this::schedulePage);
   }
 

@@ -9,7 +9,6 @@ import java.nio.file.Path;
 import java.nio.file.Paths;
 import java.util.concurrent.Executor;
 import java.util.function.Function;
-import org.apache.hadoop.yarn.server.nodemanager.ContainerStateTransitionListener;
 import org.apache.hadoop.yarn.server.nodemanager.Context;
 import org.apache.hadoop.yarn.server.nodemanager.containermanager.container.ContainerEvent;
 import org.apache.hadoop.yarn.server.nodemanager.containermanager.container.ContainerImpl;
@@ -18,10 +17,9 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /**
- * Starts a container's summary at the first sign of its end, well before its logs are collected. It
- * runs on the NodeManager's event thread, where an exception would stop the daemon.
+ * Starts a container's summary at the first sign of its end, well before its logs are collected.
  */
-final class SummaryTrigger implements ContainerStateTransitionListener {
+final class SummaryTrigger implements ContainerListener {
   private static final Logger LOG = LoggerFactory.getLogger(SummaryTrigger.class);
 
   private final Context context;
@@ -42,12 +40,6 @@ final class SummaryTrigger implements ContainerStateTransitionListener {
     this.creators = creators;
     this.background = background;
   }
-
-  @Override
-  public void init(Context same) {}
-
-  @Override
-  public void preTransition(ContainerImpl container, ContainerState before, ContainerEvent event) {}
 
   @Override
   public void postTransition(
