@@ -1,12 +1,18 @@
 package io.yarngpu.allocation;
 
+import static java.util.Objects.requireNonNull;
+
 import com.google.auto.value.AutoValue;
 import com.google.auto.value.extension.memoized.Memoized;
 import com.google.common.collect.HashMultimap;
 import com.google.common.collect.HashMultiset;
 import com.google.common.collect.ImmutableList;
+import com.google.common.collect.ImmutableListMultimap;
 import com.google.common.collect.ImmutableMap;
+import com.google.common.collect.ImmutableSetMultimap;
+import com.google.common.collect.Iterables;
 import com.google.common.collect.Maps;
+import com.google.common.collect.Multimaps;
 import com.google.common.collect.Multiset;
 import com.google.common.collect.SetMultimap;
 import com.google.common.primitives.Ints;
@@ -137,6 +143,24 @@ public abstract class Books {
       modelsOfEveryCard.forEach(model -> totals.setCount(model, totals.count(ResourceNames.GPU)));
     }
     return Maps.toMap(catalogue().resources(), resource -> (long) totals.count(resource));
+  }
+
+  /** By the card's UUID. Named units are left out. */
+  @Memoized
+  public ImmutableListMultimap<String, Standing> standingsByCard() {
+    return Multimaps.index(
+        Iterables.filter(standings(), standing -> standing.offer().unit().card() != null),
+        standing -> requireNonNull(standing.offer().unit().card()));
+  }
+
+  /** By the card's UUID, whether or not that card is still offered. */
+  @Memoized
+  public ImmutableSetMultimap<String, Lease> leasesByCard() {
+    ImmutableSetMultimap.Builder<String, Lease> byCard = ImmutableSetMultimap.builder();
+    for (Lease lease : leases().values()) {
+      lease.gpuUnits().forEach(unit -> byCard.put(requireNonNull(unit.card()), lease));
+    }
+    return byCard.build();
   }
 
   /** How messages name a unit, also one that is no longer offered. */

@@ -103,12 +103,12 @@ public final class Ledger {
         grant(holder, demand, picked.get());
         break;
       }
+      boolean soonFree = picker.couldMeet(this::isFreeOrLeaving);
       boolean forWantOfASickUnit =
-          !picker.couldMeet(this::isFreeOrLeaving)
-              && picker.couldMeet(standing -> !isStaying(standing.lease()));
+          !soonFree && picker.couldMeet(standing -> !isStaying(standing.lease()));
       Duration waited = Duration.ofNanos(System.nanoTime() - start);
       Duration left =
-          Comparators.max(patience(picker), forWantOfASickUnit ? braking : Duration.ZERO)
+          Comparators.max(patience(picker, soonFree), forWantOfASickUnit ? braking : Duration.ZERO)
               .minus(waited);
       if (left.isNegative() || left.isZero()) {
         if (forWantOfASickUnit) {
@@ -143,8 +143,8 @@ public final class Ledger {
     publish();
   }
 
-  private Duration patience(Picker picker) {
-    if (catalogue.provisional() || picker.couldMeet(this::isFreeOrLeaving)) {
+  private Duration patience(Picker picker, boolean soonFree) {
+    if (catalogue.provisional() || soonFree) {
       return handOverTimeout;
     }
     return !unmatched.isEmpty() || picker.couldMeet(Ledger::inService)

@@ -40,10 +40,7 @@ final class Picker {
     List<Offer> picked = new ArrayList<>();
     for (Map.Entry<String, Long> ask : demand.unitCounts().entrySet()) {
       int count = Ints.saturatedCast(ask.getValue());
-      if (count > 1
-          && candidates(ask.getKey(), standing -> standing.offer().unit().kind() == Unit.Kind.MIG)
-                  .size()
-              > 0) {
+      if (count > 1 && !candidates(ask.getKey(), Picker::isInstance).isEmpty()) {
         throw demand.refusal(
             "here these are MIG instances, and a CUDA process can rely on only one. Ask for 1 in"
                 + " each of several containers, or for a larger profile.");
@@ -158,6 +155,10 @@ final class Picker {
 
   private static int distinct(List<Offer> offers) {
     return new HashSet<>(Lists.transform(offers, offer -> offer.unit().name())).size();
+  }
+
+  private static boolean isInstance(Standing standing) {
+    return standing.offer().unit().kind() == Unit.Kind.MIG;
   }
 
   private static boolean isFree(Standing standing) {

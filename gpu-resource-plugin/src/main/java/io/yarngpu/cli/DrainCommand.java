@@ -52,15 +52,7 @@ final class DrainCommand implements Callable<Integer> {
     try {
       node.drainFolder().drain(uuid, reason);
     } catch (IOException e) {
-      throw new IOException(
-          "Cannot drain "
-              + uuid
-              + " ("
-              + e
-              + "). Run this as a user who may write "
-              + node.drainDir()
-              + ".",
-          e);
+      throw node.cannot("drain " + uuid, e);
     }
     spec.commandLine()
         .getOut()

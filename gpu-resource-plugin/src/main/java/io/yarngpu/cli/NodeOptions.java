@@ -11,6 +11,7 @@ import io.yarngpu.discovery.NvidiaSmi;
 import io.yarngpu.discovery.ProbeException;
 import io.yarngpu.discovery.Uuids;
 import io.yarngpu.health.DrainFolder;
+import java.io.IOException;
 import java.nio.file.Path;
 import java.util.function.Supplier;
 import javax.annotation.Nullable;
@@ -63,6 +64,19 @@ final class NodeOptions {
 
   DrainFolder drainFolder() {
     return new DrainFolder(drainDir());
+  }
+
+  /** The failure of a change to the drain folder, with the remedy. */
+  IOException cannot(String change, IOException cause) {
+    return new IOException(
+        "Cannot "
+            + change
+            + " ("
+            + cause
+            + "). Run this as a user who may write "
+            + drainDir()
+            + ".",
+        cause);
   }
 
   /** The UUID of the card that an operator's word names. */

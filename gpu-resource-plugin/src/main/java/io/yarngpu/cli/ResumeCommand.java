@@ -36,15 +36,7 @@ final class ResumeCommand implements Callable<Integer> {
     try {
       wasDrained = node.drainFolder().resume(uuid);
     } catch (IOException e) {
-      throw new IOException(
-          "Cannot resume "
-              + uuid
-              + " ("
-              + e
-              + "). Run this as a user who may write "
-              + node.drainDir()
-              + ".",
-          e);
+      throw node.cannot("resume " + uuid, e);
     }
     spec.commandLine()
         .getOut()

@@ -6,6 +6,7 @@ import java.util.Collection;
 import java.util.Optional;
 import java.util.stream.Stream;
 import org.apache.hadoop.conf.Configuration;
+import org.apache.hadoop.http.HttpServer2;
 import org.apache.hadoop.security.HadoopKerberosName;
 import org.apache.hadoop.security.SecurityUtil;
 import org.apache.hadoop.security.UserGroupInformation;
@@ -16,7 +17,7 @@ import org.apache.hadoop.yarn.conf.YarnConfiguration;
 final class AccessChecks {
   private static final String CORE_SITE = YarnConfiguration.CORE_SITE_CONFIGURATION_FILE;
   private static final String POLICY = YarnConfiguration.HADOOP_POLICY_CONFIGURATION_FILE;
-  private static final String INITIALIZERS = "hadoop.http.filter.initializers";
+  private static final String INITIALIZERS = HttpServer2.FILTER_INITIALIZER_PROPERTY;
   private static final String WEB_TYPE = "hadoop.http.authentication.type";
   private static final String STATIC_USER = "org.apache.hadoop.http.lib.StaticUserWebFilter";
   private static final String AUTHENTICATION =

@@ -79,7 +79,7 @@ final class DockerChecks {
       finding =
           Finding.fail(
               name, "With systemd's driver Docker refuses YARN's cgroup parent." + RESTART);
-    } else if (toml.mode().endsWith("cdi")) {
+    } else if (RuntimeConfig.modeIn(toml.read()).endsWith("cdi")) {
       return Finding.ok(name, "systemd, which is safe with the runtime in CDI mode.");
     } else {
       finding =
@@ -125,7 +125,7 @@ final class DockerChecks {
       return Finding.fail(name, "The runtime ignores the variable that carries YARN's grant.")
           .set(toml.file(), accept, "true");
     }
-    String mode = config.path("nvidia-container-runtime").path("mode").asText("auto");
+    String mode = RuntimeConfig.modeIn(config);
     if (config.path("nvidia-container-cli").path("no-cgroups").asBoolean(false)
         && !mode.endsWith("cdi")) {
       return Finding.fail(name, "In legacy mode a container would not be let open its own cards.")

@@ -15,7 +15,6 @@ import java.nio.file.Path;
 import java.nio.file.Paths;
 import java.nio.file.attribute.PosixFilePermission;
 import java.util.Optional;
-import javax.annotation.Nullable;
 import org.apache.hadoop.yarn.conf.YarnConfiguration;
 
 /** What keeps a container without Docker to its grant. */
@@ -28,10 +27,15 @@ final class FenceChecks {
   private final ExecutorConfig cfg;
   private final Isolation wanted;
 
-  /** Whether the check of the cgroup fence found it in working order; null if it could not tell. */
-  @Nullable private Boolean cgroupWorks = false;
+  /** What the check of the cgroup fence found. */
+  private enum Cgroup {
+    NOT_USED,
+    NOT_CHECKED,
+    BROKEN,
+    WORKING
+  }
 
-  private boolean cgroupFailed;
+  private Cgroup cgroup = Cgroup.NOT_USED;
 
   FenceChecks(Patient patient, ExecutorConfig cfg) {
     this.patient = patient;
@@ -48,15 +52,15 @@ final class FenceChecks {
   }
 
   private Finding cgroup(String name) throws IOException {
-    cgroupWorks = null;
+    // Stays so if a file cannot be read.
+    cgroup = Cgroup.NOT_CHECKED;
     Optional<Path> controller = devicesController();
     if (!controller.isPresent()) {
-      cgroupWorks = false;
+      cgroup = Cgroup.NOT_USED;
       return Finding.ok(name, "No cgroup v1 devices controller is mounted, so none is used.");
     }
     Finding finding = hierarchy(name, controller.get());
-    cgroupFailed = finding.status() == Finding.Status.FAIL;
-    cgroupWorks = !cgroupFailed;
+    cgroup = finding.status() == Finding.Status.FAIL ? Cgroup.BROKEN : Cgroup.WORKING;
     return finding;
   }
 
@@ -123,13 +127,14 @@ final class FenceChecks {
               name, "Isolation is advisory: a container without Docker can open every card.")
           .set(Patient.YARN_SITE, Keys.ISOLATION, "auto");
     }
-    if (!patient.fence().isPresent() && !Boolean.FALSE.equals(cgroupWorks)) {
+    if (!patient.fence().isPresent()
+        && (cgroup == Cgroup.WORKING || cgroup == Cgroup.NOT_CHECKED)) {
       // Only the NodeManager can have container-executor try it.
-      return cgroupWorks == null
+      return cgroup == Cgroup.NOT_CHECKED
           ? Finding.notChecked(name, "It depends on the devices cgroup, which was not checked.")
           : Finding.ok(name, "cgroup.");
     }
-    if (wanted == Isolation.CGROUP && cgroupFailed) {
+    if (wanted == Isolation.CGROUP && cgroup == Cgroup.BROKEN) {
       return Finding.notChecked(name, "There is none until the devices cgroup is mended.");
     }
     FenceChoice choice =

@@ -3,8 +3,8 @@ package io.yarngpu.doctor;
 import com.fasterxml.jackson.databind.node.JsonNodeFactory;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.google.auto.value.AutoValue;
-import com.google.common.base.CaseFormat;
 import com.google.common.base.CharMatcher;
+import io.yarngpu.web.Words;
 import java.util.Optional;
 
 /** The result of one check. */
@@ -69,7 +69,7 @@ public abstract class Finding {
     return JsonNodeFactory.instance
         .objectNode()
         .put("check", check())
-        .put("status", CaseFormat.UPPER_UNDERSCORE.to(CaseFormat.LOWER_HYPHEN, status().name()))
+        .put("status", Words.of(status()))
         .put("message", message())
         .put("file", remedy().map(Remedy::file).orElse(null))
         .put("key", remedy().map(Remedy::key).orElse(null))

@@ -38,7 +38,7 @@ final class RuntimeConfig {
   }
 
   /** Such as "auto", "legacy" or "cdi". */
-  String mode() throws IOException {
-    return read().path("nvidia-container-runtime").path("mode").asText("auto");
+  static String modeIn(JsonNode config) {
+    return config.path("nvidia-container-runtime").path("mode").asText("auto");
   }
 }

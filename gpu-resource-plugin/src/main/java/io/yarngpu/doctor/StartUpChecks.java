@@ -12,6 +12,7 @@ import io.yarngpu.node.Survey;
 import java.util.List;
 import javax.annotation.Nullable;
 import org.apache.hadoop.conf.Configuration;
+import org.apache.hadoop.http.HttpServer2;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -21,7 +22,7 @@ import org.slf4j.LoggerFactory;
  */
 public final class StartUpChecks {
   private static final Logger LOG = LoggerFactory.getLogger(StartUpChecks.class);
-  private static final String INITIALIZERS = "hadoop.http.filter.initializers";
+  private static final String INITIALIZERS = HttpServer2.FILTER_INITIALIZER_PROPERTY;
 
   /** The page and the metrics tell these from each poll, and would only say them twice. */
   private static final ImmutableSet<String> SHOWN_LIVE =

@@ -49,9 +49,7 @@ public final class GpuMetrics implements AutoCloseable {
       register(
           CARD + "_" + uuid,
           (collector, all) ->
-              watch.cards().stream()
-                  .filter(status -> status.card().uuid().equals(uuid))
-                  .forEach(status -> writeCard(collector, status)));
+              watch.node().survey().card(uuid).ifPresent(latest -> writeCard(collector, latest)));
     }
   }
 
@@ -84,7 +82,8 @@ public final class GpuMetrics implements AutoCloseable {
         .gauge(Metric.DOCTOR_FAILURES, watch.doctorFailures());
   }
 
-  private void writeCard(MetricsCollector collector, CardStatus status) {
+  private void writeCard(MetricsCollector collector, CardHealth health) {
+    CardStatus status = CardStatus.of(health, watch.node().ledger().books(), watch.history());
     Readings readings = status.card().readings();
     // The readings of a card with several holders are not any one's.
     Optional<Holder> sole =

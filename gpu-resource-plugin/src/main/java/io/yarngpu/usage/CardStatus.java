@@ -1,17 +1,12 @@
 package io.yarngpu.usage;
 
 import com.google.auto.value.AutoValue;
-import com.google.common.collect.ArrayListMultimap;
 import com.google.common.collect.ImmutableList;
-import com.google.common.collect.LinkedHashMultimap;
-import com.google.common.collect.ListMultimap;
-import com.google.common.collect.SetMultimap;
 import io.yarngpu.allocation.Books;
 import io.yarngpu.allocation.Lease;
 import io.yarngpu.allocation.Standing;
 import io.yarngpu.discovery.Card;
 import io.yarngpu.health.CardHealth;
-import io.yarngpu.node.Survey;
 import java.time.Duration;
 import java.util.Comparator;
 import java.util.Objects;
@@ -40,29 +35,18 @@ public abstract class CardStatus {
   /** For how long it has been held and doing nothing. */
   public abstract Duration idleFor();
 
-  public static ImmutableList<CardStatus> all(Survey survey, Books books, History history) {
-    ListMultimap<String, Standing> units = ArrayListMultimap.create();
-    books.standings().forEach(standing -> units.put(standing.offer().unit().card(), standing));
-    SetMultimap<String, Lease> leases = LinkedHashMultimap.create();
-    books
-        .leases()
-        .values()
-        .forEach(lease -> lease.gpuUnits().forEach(unit -> leases.put(unit.card(), lease)));
-    ImmutableList.Builder<CardStatus> cards = ImmutableList.builder();
-    for (CardHealth health : survey.cards()) {
-      String uuid = health.card().uuid();
-      cards.add(
-          new AutoValue_CardStatus(
-              health,
-              ImmutableList.copyOf(units.get(uuid)),
-              ImmutableList.copyOf(leases.get(uuid)),
-              leases.get(uuid).stream()
-                  .map(Lease::grantedAt)
-                  .min(Comparator.naturalOrder())
-                  .map(granted -> history.quietFor(uuid, granted))
-                  .orElse(Duration.ZERO)));
-    }
-    return cards.build();
+  public static CardStatus of(CardHealth health, Books books, History history) {
+    String uuid = health.card().uuid();
+    ImmutableList<Lease> leases = books.leasesByCard().get(uuid).asList();
+    return new AutoValue_CardStatus(
+        health,
+        books.standingsByCard().get(uuid),
+        leases,
+        leases.stream()
+            .map(Lease::grantedAt)
+            .min(Comparator.naturalOrder())
+            .map(granted -> history.quietFor(uuid, granted))
+            .orElse(Duration.ZERO));
   }
 
   public final Card card() {

@@ -25,10 +25,6 @@ public interface NodeWatch {
   /** The doctor's checks of settings and files that did not pass. */
   ImmutableList<Finding> findings();
 
-  default ImmutableList<CardStatus> cards() {
-    return CardStatus.all(node().survey(), node().ledger().books(), history());
-  }
-
   default long doctorFailures() {
     return findings().stream().filter(finding -> finding.status() == Finding.Status.FAIL).count();
   }

@@ -80,7 +80,8 @@ public final class NodeSite implements Site {
 
     CardJson cards = new CardJson(survey, watch.history(), idleAfter, wording);
     ArrayNode cardArray = root.putArray("cards");
-    for (CardStatus status : CardStatus.all(survey, books, watch.history())) {
+    for (CardHealth health : survey.cards()) {
+      CardStatus status = CardStatus.of(health, books, watch.history());
       cardArray.add(brief ? cards.brief(status) : cards.full(status));
     }
     ArrayNode leases = root.putArray("leases");

@@ -36,6 +36,19 @@ public class NodeSiteTest {
   }
 
   @Test
+  public void warnsOfASilentDriverAndAWeakFenceWorstFirst() throws Exception {
+    driver.failWith("no module");
+    try (WatchedNode watched = new WatchedNode(driver, "named-resources.gerbil", "2")) {
+      JsonNode warnings = WatchedNode.reply(watched.site(), "eve", "brief=").get("warnings");
+
+      assertThat(warnings.findValuesAsText("title"))
+          .containsExactly("Driver not answering", "Advisory isolation", "Notice");
+      assertThat(warnings.findValuesAsText("severe")).containsExactly("true", "false", "false");
+      assertThat(warnings.toString()).contains("no module", "gerbil is not offered");
+    }
+  }
+
+  @Test
   public void aReasonNamesAContainerOnlyToAnAdministrator() throws Exception {
     try (WatchedNode watched = new WatchedNode(driver)) {
       watched.node().ledger().restoreUnmatched("container_e17_1_0001_01_000002", 1);
