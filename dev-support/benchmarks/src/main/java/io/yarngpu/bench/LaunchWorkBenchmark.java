@@ -1,11 +1,14 @@
 package io.yarngpu.bench;
 
+import com.google.common.collect.Lists;
 import com.google.common.reflect.Reflection;
 import io.yarngpu.config.Keys;
 import io.yarngpu.nodemanager.GpuPlugin;
 import io.yarngpu.sandbox.machine.Machine;
 import io.yarngpu.sandbox.machine.Model;
 import io.yarngpu.sandbox.support.Scratch;
+import java.lang.management.ManagementFactory;
+import java.lang.management.ThreadMXBean;
 import java.util.ArrayList;
 import java.util.List;
 import org.apache.hadoop.conf.Configuration;
@@ -37,6 +40,9 @@ final class LaunchWorkBenchmark {
   /** Long enough for the hand-over, which another benchmark times. */
   private static final int PAUSE_MILLIS = 30;
 
+  /** What the clock shows beyond the CPU time was spent waiting, for a core or for the ledger. */
+  private record Sample(double millis, double cpuMillis) {}
+
   private LaunchWorkBenchmark() {}
 
   static void run() throws Exception {
@@ -57,20 +63,22 @@ final class LaunchWorkBenchmark {
           Reflection.newProxy(NodeStatusUpdater.class, (proxy, method, arguments) -> -1L));
       GpuPlugin plugin = GpuPlugin.install(context, false);
       plugin.getNodeResourceHandlerInstance().updateConfiguredResource(Resource.newInstance(0, 0));
-      List<Double> samples = launch(plugin, context);
+      List<Sample> samples = launch(plugin, context);
       plugin.cleanup();
+      print("all launches", samples);
+      Figures.alone("the first launch, which loads classes, ms", samples.get(0).millis());
       print("the first " + EARLY + " launches", samples.subList(0, EARLY));
-      print("later launches", samples.subList(LAUNCHES / 2, LAUNCHES));
     }
   }
 
-  private static List<Double> launch(GpuPlugin plugin, Context context)
+  private static List<Sample> launch(GpuPlugin plugin, Context context)
       throws InterruptedException {
     EventHandler<Event<?>> ignore = event -> {};
     Dispatcher dispatcher =
         Reflection.newProxy(Dispatcher.class, (proxy, method, arguments) -> ignore);
     NodeManagerMetrics metrics = NodeManagerMetrics.create();
-    List<Double> samples = new ArrayList<>();
+    List<Sample> samples = new ArrayList<>();
+    ThreadMXBean threads = ManagementFactory.getThreadMXBean();
     List<Container> running = new ArrayList<>();
     for (int number = 1; number <= LAUNCHES; number++) {
       Container asked = FakeNodeManager.container(number, 1);
@@ -83,7 +91,9 @@ final class LaunchWorkBenchmark {
               metrics,
               asked.getContainerTokenIdentifier(),
               context);
-      samples.add(Figures.millis(() -> plugin.launches().prepare(container)));
+      long cpuNanos = threads.getCurrentThreadCpuTime();
+      double millis = Figures.millis(() -> plugin.launches().prepare(container));
+      samples.add(new Sample(millis, (threads.getCurrentThreadCpuTime() - cpuNanos) / 1e6));
       running.add(container);
       if (running.size() == CARDS) {
         running.forEach(each -> each.handle(new ContainerKillEvent(each.getContainerId(), 0, "")));
@@ -94,8 +104,12 @@ final class LaunchWorkBenchmark {
     return samples;
   }
 
-  private static void print(String which, List<Double> samples) {
-    Figures.alone(which + ", median ms", Figures.percentile(50, samples));
-    Figures.alone(which + ", p99 ms", Figures.percentile(99, samples));
+  private static void print(String which, List<Sample> samples) {
+    List<Double> millis = Lists.transform(samples, Sample::millis);
+    Figures.alone(which + ", median ms", Figures.percentile(50, millis));
+    Figures.alone(which + ", p99 ms", Figures.percentile(99, millis));
+    Figures.alone(
+        which + ", p99 ms on a CPU",
+        Figures.percentile(99, Lists.transform(samples, Sample::cpuMillis)));
   }
 }
