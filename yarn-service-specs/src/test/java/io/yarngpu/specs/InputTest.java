@@ -52,6 +52,8 @@ public class InputTest {
     convert("a.yaml", "services:\n  a: \u0001").assertRefused("a.yaml:2: error", "U+0001");
     convert("a.yaml", COMPOSE.replace("image: ", "image:\u00a0"))
         .assertRefused("line 3 holds a no-break space");
+    convert("a.yaml", "```yaml\n" + COMPOSE + "```").assertRefused("Markdown's code fence");
+    convert("a.json", "```json\n{}\n```").assertRefused("Markdown's code fence");
     convert("a.yaml", "# nothing").assertRefused("empty");
     convert("a.yaml", "hello").assertRefused("not a YARN, Compose, Marathon or Kubernetes file");
     convert("a.yaml", COMPOSE + "    gpus: 1").assertRefused("already set on line 7");

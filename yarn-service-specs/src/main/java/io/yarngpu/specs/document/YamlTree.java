@@ -55,16 +55,10 @@ final class YamlTree {
       return documents;
     } catch (MarkedYAMLException e) {
       Mark mark = e.getProblemMark();
-      int pasted = text.indexOf('\u00a0');
       throw new Problem(
           Location.root(file, mark == null ? 0 : mark.getLine() + 1),
           "not valid YAML: " + e.getProblem(),
-          pasted >= 0
-              ? "line "
-                  + lineAt(text, pasted)
-                  + " holds a no-break space (U+00A0); type a plain one"
-              : "indent with spaces, line up the keys of one mapping, and quote text that holds \":"
-                  + " \"");
+          likelyFix(text));
     } catch (ReaderException e) {
       int offset = Math.max(0, text.indexOf(e.getCodePoint()));
       throw new Problem(
@@ -75,6 +69,21 @@ final class YamlTree {
       throw new Problem(
           Location.root(file, 0), "the YAML is refused: " + e.getMessage(), "simplify it");
     }
+  }
+
+  /**
+   * Text that was pasted from a page brings things along that the parser's message does not name.
+   */
+  private static String likelyFix(String text) {
+    int noBreakSpace = text.indexOf('\u00a0');
+    if (text.trim().startsWith("```")) {
+      return "remove the lines of Markdown's code fence (```)";
+    } else if (noBreakSpace >= 0) {
+      return "line "
+          + lineAt(text, noBreakSpace)
+          + " holds a no-break space (U+00A0); type a plain one";
+    }
+    return "indent with spaces, line up the keys of one mapping, and quote text that holds \": \"";
   }
 
   private void checkLineLengths(String text) {
