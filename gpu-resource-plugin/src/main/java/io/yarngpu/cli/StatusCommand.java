@@ -116,8 +116,8 @@ final class StatusCommand implements Callable<Integer> {
     }
     throw new IOException(
         failures
-            + "The ResourceManager serves /gpus when its "
+            + "The ResourceManager must be running, and its "
             + YarnConfiguration.RM_APPLICATION_MASTER_SERVICE_PROCESSORS
-            + " lists io.yarngpu.web.ResourceManagerPage.");
+            + " must list io.yarngpu.web.ResourceManagerPage.");
   }
 }

@@ -52,7 +52,8 @@ final class NodeWarnings {
       warnings.add(
           Warning.mild(
               "Doctor: " + Words.count(watch.doctorFailures(), "failure"),
-              "The node's own page lists them for an administrator."));
+              "Some checks of the node's setup fail. `yarn gpu doctor` lists them there, and so"
+                  + " does its page for an administrator."));
     }
     return warnings;
   }
