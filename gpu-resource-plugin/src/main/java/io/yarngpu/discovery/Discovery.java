@@ -2,10 +2,8 @@ package io.yarngpu.discovery;
 
 import static com.google.common.collect.ImmutableList.toImmutableList;
 
-import com.google.common.base.Splitter;
 import com.google.common.collect.ImmutableList;
 import com.google.common.collect.ImmutableMap;
-import com.google.common.collect.ImmutableSetMultimap;
 import com.google.common.collect.Iterables;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -14,16 +12,12 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeSet;
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /** Asks the driver as little as will keep the inventory true. For one thread. */
 public final class Discovery {
   private static final Logger LOG = LoggerFactory.getLogger(Discovery.class);
-  private static final Pattern PROCESS =
-      Pattern.compile("(" + Uuids.CARD + "|" + Uuids.MIG + "),\\s*(\\d{1,9})");
   private static final int MAX_CARDS_ASKED_SINGLY = 64;
 
   /** Polls between tries of a topology that could not be read: some drivers never give one. */
@@ -135,25 +129,19 @@ public final class Discovery {
     return topology;
   }
 
-  /** The cheap probe: compute processes by the UUID that the driver names. */
-  public ImmutableSetMultimap<String, GpuProcess> processes()
+  /**
+   * The cheap probe: the report of these cards alone, of which any may be missing. Their indexes
+   * mean nothing, and their MIG instances have no names. {@code --query-compute-apps} would not do:
+   * for a card that is lost or gone it prints nothing and exits with 0, just as for an empty one.
+   */
+  public ImmutableList<Card> describe(Set<String> uuids)
       throws ProbeException, InterruptedException {
-    ProgramOutput output = driver.run("--query-compute-apps=gpu_uuid,pid", "--format=csv,noheader");
-    ImmutableSetMultimap.Builder<String, GpuProcess> processes = ImmutableSetMultimap.builder();
-    boolean understood = output.exitCode() == 0;
-    for (String line : Splitter.on('\n').trimResults().omitEmptyStrings().split(output.text())) {
-      Matcher row = PROCESS.matcher(line);
-      if (row.matches()) {
-        processes.put(row.group(1), GpuProcess.of(Integer.parseInt(row.group(2)), null, null));
-      } else {
-        // Text that is no row may stand for a process, so it must not read as an empty card.
-        understood = false;
-      }
+    ProgramOutput output = driver.run("-q", "-x", "-i", String.join(",", uuids));
+    ImmutableList<Card> cards = ReportReader.read(output.text()).cards();
+    if (cards.isEmpty()) {
+      throw new ProbeException("nvidia-smi -q -x -i " + output.summary() + ".");
     }
-    if (!understood) {
-      throw new ProbeException("nvidia-smi --query-compute-apps " + output.summary() + ".");
-    }
-    return processes.build();
+    return cards;
   }
 
   private static String nextStep(int exitCode) {

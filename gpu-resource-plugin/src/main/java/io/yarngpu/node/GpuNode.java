@@ -1,26 +1,16 @@
 package io.yarngpu.node;
 
-import static com.google.common.collect.ImmutableList.toImmutableList;
-import static java.util.Objects.requireNonNull;
-
 import com.google.common.collect.Comparators;
-import com.google.common.collect.ImmutableSetMultimap;
-import com.google.common.collect.Maps;
-import com.google.common.collect.Sets;
 import com.google.common.util.concurrent.Uninterruptibles;
 import io.yarngpu.allocation.Catalogue;
 import io.yarngpu.allocation.Cataloguer;
 import io.yarngpu.allocation.HandOver;
 import io.yarngpu.allocation.Lease;
 import io.yarngpu.allocation.Ledger;
-import io.yarngpu.allocation.Unit;
 import io.yarngpu.config.GpuSettings;
 import io.yarngpu.discovery.Discovery;
 import io.yarngpu.discovery.Driver;
-import io.yarngpu.discovery.GpuProcess;
-import io.yarngpu.discovery.ProbeException;
 import io.yarngpu.discovery.ProcessTable;
-import io.yarngpu.health.CardHealth;
 import java.time.Duration;
 import java.util.Comparator;
 import java.util.List;
@@ -31,7 +21,6 @@ import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.Semaphore;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicBoolean;
-import java.util.function.Function;
 import java.util.function.Predicate;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -42,11 +31,12 @@ public final class GpuNode implements AutoCloseable {
   private static final Duration SOONEST_RECHECK = Duration.ofMillis(100);
 
   private final GpuSettings settings;
-  private final Discovery discovery;
+
   private final Surveyor surveyor;
   private final Cataloguer cataloguer;
   private final Leftovers leftovers;
   private final Ledger ledger;
+  private final HandOverCheck handOverCheck;
   private final ChangeLog changeLog = new ChangeLog();
   private final List<NodeObserver> observers = new CopyOnWriteArrayList<>();
   private final Semaphore wakeUps = new Semaphore(0);
@@ -69,7 +59,7 @@ public final class GpuNode implements AutoCloseable {
       ProcessTable processes,
       Predicate<String> isAlive) {
     this.settings = settings;
-    this.discovery = new Discovery(driver);
+    Discovery discovery = new Discovery(driver);
     this.surveyor = new Surveyor(discovery, settings);
     this.cataloguer = new Cataloguer(settings, declared);
     this.leftovers = new Leftovers(processes, isAlive);
@@ -79,6 +69,7 @@ public final class GpuNode implements AutoCloseable {
             settings.handOverTimeout(),
             settings.killNoticeDelay(),
             () -> observers.forEach(NodeObserver::booksChanged));
+    this.handOverCheck = new HandOverCheck(discovery, leftovers, ledger);
   }
 
   public GpuSettings settings() {
@@ -118,8 +109,8 @@ public final class GpuNode implements AutoCloseable {
   }
 
   /**
-   * Has the next hand-over read the cards' health too. For a holder that has failed: its card may
-   * be the cause, and the next holder must not find that out.
+   * Brings the next poll forward. For a holder that has failed, whose summary should say whether a
+   * card was the cause before its logs are collected.
    */
   public void suspectCards() {
     suspicious.set(true);
@@ -141,7 +132,7 @@ public final class GpuNode implements AutoCloseable {
         try {
           if (System.nanoTime() - nextPoll >= 0
               || (!pending.isEmpty() && isWorthAnEarlyPoll())
-              || !checkCheaply(pending)) {
+              || !handOverCheck.cheaply(pending, survey)) {
             try {
               poll(pending);
             } finally {
@@ -198,51 +189,6 @@ public final class GpuNode implements AutoCloseable {
       leftovers.unbooked(catalogue, ledger.books(), latest).forEach(ledger::holdBack);
     }
     ledger.offer(catalogue);
-    settle(
-        pending,
-        handOver -> {
-          Optional<CardHealth> card =
-              latest.card(handOver.unit().card()).filter(CardHealth::answering);
-          return driverProblem == null && card.isPresent()
-              ? leftovers.obstacle(handOver, card.get().card().processes(), latest)
-              : unseen(driverProblem == null ? "it does not answer" : driverProblem);
-        });
-  }
-
-  /** Returns false where a full poll should try instead, which can read around a lost card. */
-  private boolean checkCheaply(List<HandOver> pending) throws InterruptedException {
-    if (pending.isEmpty()) {
-      return true;
-    }
-    try {
-      ImmutableSetMultimap<String, GpuProcess> processes = discovery.processes();
-      settle(
-          pending,
-          handOver -> {
-            Unit unit = handOver.unit();
-            return leftovers.obstacle(
-                handOver,
-                Sets.union(processes.get(unit.id()), processes.get(requireNonNull(unit.card()))),
-                survey);
-          });
-      return true;
-    } catch (ProbeException e) {
-      List<HandOver> fresh =
-          pending.stream()
-              .filter(handOver -> handOver.obstacle() == null)
-              .collect(toImmutableList());
-      settle(fresh, handOver -> unseen(String.valueOf(e.getMessage())));
-      return fresh.isEmpty();
-    }
-  }
-
-  private static Optional<String> unseen(String why) {
-    return Optional.of("it cannot be seen to be empty: " + why);
-  }
-
-  private void settle(List<HandOver> pending, Function<HandOver, Optional<String>> obstacleOf) {
-    if (!pending.isEmpty()) {
-      ledger.settle(Maps.toMap(pending, obstacleOf::apply));
-    }
+    handOverCheck.afterPoll(pending, latest);
   }
 }

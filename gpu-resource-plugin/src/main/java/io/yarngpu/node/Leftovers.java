@@ -55,7 +55,7 @@ final class Leftovers {
 
   /**
    * Stand-in leases for ended containers that the books do not know to be on a card: they ended
-   * before a restart, or left a graphics process, which the cheap probe does not list.
+   * before a restart, or their process opened the card after its hand-over.
    */
   List<Lease> unbooked(Catalogue catalogue, Books books, Survey survey) {
     Set<String> booked = new HashSet<>();

@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.entry;
 import static org.assertj.core.api.Assertions.tuple;
 
 import com.google.common.collect.ImmutableList;
+import com.google.common.collect.ImmutableSet;
 import io.yarngpu.testing.FakeDriver;
 import org.junit.Test;
 
@@ -13,7 +14,6 @@ import org.junit.Test;
 public class DiscoveryTest {
   private static final String LOST =
       "Unable to determine the device handle for GPU0000:01:00.0: Unknown Error";
-  private static final String QUERY = "--query-compute-apps=gpu_uuid,pid --format=csv,noheader";
 
   private final FakeDriver driver = new FakeDriver(3);
   private final Discovery discovery = new Discovery(driver);
@@ -82,13 +82,14 @@ public class DiscoveryTest {
   }
 
   @Test
-  public void onlyAnUnderstoodAnswerShowsACardEmpty() throws Exception {
+  public void theCheapProbeDescribesOnlyTheCardsAskedFor() throws Exception {
     driver.runOn(1, 42);
-    assertThat(discovery.processes().entries())
-        .containsExactly(entry("GPU-1", GpuProcess.of(42, null, null)));
-    for (String answer : ImmutableList.of(LOST, "GPU-1, [Insufficient Permissions]")) {
-      driver.answer(QUERY, 0, answer);
-      assertThatThrownBy(discovery::processes).hasMessageContaining(answer);
-    }
+
+    assertThat(discovery.describe(ImmutableSet.of("GPU-1", "GPU-7")))
+        .singleElement()
+        .extracting(Card::processes)
+        .isEqualTo(ImmutableList.of(GpuProcess.of(42, null, null)));
+    assertThatThrownBy(() -> discovery.describe(ImmutableSet.of("GPU-7")))
+        .hasMessageContaining("No devices were found");
   }
 }

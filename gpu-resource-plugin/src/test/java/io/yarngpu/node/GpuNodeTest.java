@@ -9,7 +9,9 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import com.google.common.collect.ImmutableList;
 import com.google.common.collect.ImmutableSet;
+import io.yarngpu.allocation.HandOver;
 import io.yarngpu.allocation.Standing;
 import io.yarngpu.config.GpuSettings;
 import io.yarngpu.discovery.ProcessTable;
@@ -49,7 +51,7 @@ public class GpuNodeTest {
     node.release(container(1));
     acquire(node.ledger(), 2, demand(GPU, 1));
     assertThat(driver.calls("")).isEqualTo(2);
-    assertThat(driver.calls("--query-compute-apps")).isEqualTo(1);
+    assertThat(driver.calls("-q -x -i GPU-0")).isEqualTo(1);
   }
 
   @Test
@@ -69,13 +71,75 @@ public class GpuNodeTest {
   }
 
   @Test
-  public void aFailedHoldersCardIsExaminedBeforeItIsGrantedAgain() throws Exception {
+  public void aFailedHolderBringsAFullPollForward() throws Exception {
+    start("1h");
+    acquire(node.ledger(), 1, demand(GPU, 1));
+
+    node.suspectCards();
+    node.release(container(1));
+
+    awaitCard(Standing.State.FREE, null);
+    assertThat(driver.calls("-q -x")).isEqualTo(2);
+    assertThat(driver.calls("-q -x -i")).isZero();
+  }
+
+  @Test
+  public void aLostCardListsNoProcessAndIsNotTakenForEmpty() throws Exception {
+    start("1h");
+    acquire(node.ledger(), 1, demand(GPU, 1));
+    driver.describe(0, "<remapped_rows>GPU is lost</remapped_rows>");
+
+    node.release(container(1));
+
+    eventually(
+        () ->
+            assertThat(node.ledger().books().handOvers())
+                .extracting(HandOver::obstacle)
+                .containsExactly("it cannot be seen to be empty: it does not answer"));
+  }
+
+  @Test
+  public void aCardThatFellSickUnderAJobThatSucceededIsNotHandedOn() throws Exception {
     start("1h");
     acquire(node.ledger(), 1, demand(GPU, 1));
     driver.describe(0, FakeDriver.ECC_FAULT);
-    node.suspectCards();
+
     node.release(container(1));
+
     assertThatThrownBy(() -> acquire(node.ledger(), 2, demand(GPU, 1))).hasMessageContaining("ECC");
+  }
+
+  @Test
+  public void aCardThatVanishesBeforeItsCheckIsNotTakenForEmpty() throws Exception {
+    start("1h");
+    acquire(node.ledger(), 1, demand(GPU, 1));
+    driver.show(ImmutableList.of(1));
+
+    node.release(container(1));
+
+    awaitCard(Standing.State.OUT_OF_SERVICE, "it has vanished from nvidia-smi's report");
+    assertThat(node.ledger().books().handOvers()).hasSize(1);
+  }
+
+  @Test
+  public void aCardThatVanishesWithALeftoverOnItIsNotTakenForEmpty() throws Exception {
+    driver.show(ImmutableList.of(0, 1));
+    start("1h");
+    acquire(node.ledger(), 1, demand(GPU, 2));
+    environment(12, "CONTAINER_ID=" + container(1));
+    driver.runOn(0, 12);
+    driver.runOn(1, 12);
+    node.release(container(1));
+    String leftover = "held back: " + container(1) + " has ended but left pid 12 on it";
+    awaitCard(Standing.State.HAND_OVER, leftover);
+
+    // The other card still answers, so nvidia-smi passes over this one without a word.
+    driver.show(ImmutableList.of(1));
+    awaitCard(
+        Standing.State.HAND_OVER, "held back: it cannot be seen to be empty: it does not answer");
+
+    driver.show(ImmutableList.of(0, 1));
+    awaitCard(Standing.State.HAND_OVER, leftover);
   }
 
   @Test
@@ -104,8 +168,7 @@ public class GpuNodeTest {
 
   @Test
   public void aFullReportStandsInForACheapProbeThatFails() throws Exception {
-    driver.answer(
-        "--query-compute-apps=gpu_uuid,pid --format=csv,noheader", 2, "not a valid field");
+    driver.answer("-q -x -i GPU-0", 2, "Invalid combination of input arguments.");
     start("1h");
     acquire(node.ledger(), 1, demand(GPU, 1));
     node.release(container(1));

@@ -2,6 +2,7 @@ package io.yarngpu.testing;
 
 import static java.util.stream.Collectors.joining;
 
+import com.google.common.base.Splitter;
 import com.google.common.collect.HashMultimap;
 import com.google.common.collect.SetMultimap;
 import io.yarngpu.discovery.Driver;
@@ -79,19 +80,20 @@ public final class FakeDriver implements Driver {
     if (scripted.containsKey(call)) {
       return scripted.get(call);
     }
-    if (call.equals("-q -x")) {
-      return ProgramOutput.of(
-          0,
-          "<nvidia_smi_log><driver_version>580.1</driver_version>"
-              + order.stream().map(this::xmlOf).collect(joining())
-              + "</nvidia_smi_log>");
-    }
-    if (call.startsWith("--query-compute-apps")) {
-      return ProgramOutput.of(
-          0,
-          pids.entries().stream()
-              .map(pid -> "GPU-" + pid.getKey() + ", " + pid.getValue() + "\n")
-              .collect(joining()));
+    if (call.startsWith("-q -x")) {
+      List<String> asked = arguments.length > 2 ? Splitter.on(',').splitToList(arguments[3]) : null;
+      String cards =
+          order.stream()
+              .filter(card -> asked == null || asked.contains("GPU-" + card))
+              .map(this::xmlOf)
+              .collect(joining());
+      return cards.isEmpty()
+          ? ProgramOutput.of(6, "No devices were found")
+          : ProgramOutput.of(
+              0,
+              "<nvidia_smi_log><driver_version>580.1</driver_version>"
+                  + cards
+                  + "</nvidia_smi_log>");
     }
     return ProgramOutput.of(2, "Invalid combination of input arguments.");
   }

@@ -36,7 +36,7 @@ public final class DriverOutputFuzzer {
       Inventory inventory = discovery.inventory();
       new HealthTracker(1).observe(inventory);
       new Placement(discovery.topology(inventory)).choose(Collections.singletonList("GPU-0"), 1);
-      discovery.processes();
+      discovery.describe(Collections.singleton("GPU-0"));
     } catch (ProbeException e) {
       if (!String.valueOf(e.getMessage()).contains("nvidia-smi")) {
         throw new AssertionError("An error that does not say where it comes from", e);

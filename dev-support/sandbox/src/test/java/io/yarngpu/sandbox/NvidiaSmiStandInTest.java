@@ -18,7 +18,6 @@ import org.junit.rules.TemporaryFolder;
 
 /** The stand-in for nvidia-smi follows its machine. */
 public class NvidiaSmiStandInTest {
-  private static final String PROCESSES = "--query-compute-apps=gpu_uuid,pid";
 
   @Rule public final TemporaryFolder folder = new TemporaryFolder();
   private final Machine machine = Machine.of(Model.T4, Model.A100, Model.H100);
@@ -67,11 +66,25 @@ public class NvidiaSmiStandInTest {
   public void processIsListedWhileItLives() throws Exception {
     Process process = new ProcessBuilder("sleep", "60").start();
     machine.card(1).addProcess(process.pid());
-    String whileAlive = output(PROCESSES, "--format=csv,noheader");
+    String whileAlive = output("-q", "-x");
     process.destroyForcibly().waitFor();
 
-    assertThat(whileAlive).isEqualTo(machine.card(1).uuid() + ", " + process.pid() + "\n");
-    assertThat(output(PROCESSES, "--format=csv,noheader")).isEmpty();
+    assertThat(whileAlive).containsOnlyOnce("<pid>" + process.pid() + "</pid>");
+    assertThat(output("-q", "-x")).doesNotContain("<pid>");
+  }
+
+  @Test
+  public void aListOfIdsPassesOverThoseThatAreMissingUnlessAllAre() {
+    machine.card(0).fail(Fault.VANISHED);
+    String gone = machine.card(0).uuid();
+
+    assertThat(output("-q", "-x", "-i", gone + "," + machine.card(2).uuid()))
+        .containsOnlyOnce("<uuid>")
+        .contains(machine.card(2).uuid());
+    assertThat(output("-q", "-x", "-i", "0"))
+        .containsOnlyOnce("<uuid>")
+        .contains(machine.card(1).uuid());
+    assertThat(Command.run(nvidiaSmi("-q", "-x", "-i", gone)).exitCode()).isEqualTo(6);
   }
 
   @Test

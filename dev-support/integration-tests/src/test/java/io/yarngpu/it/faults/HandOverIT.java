@@ -73,7 +73,7 @@ public class HandOverIT {
     assertThat(MACHINE.starts().stream().skip(startsBefore))
         .singleElement()
         .asString()
-        .startsWith("--query-compute-apps");
+        .isEqualTo("-q -x -i " + MACHINE.card(0).uuid());
     dying.awaitEnd();
     setTotal(1);
   }
