@@ -24,8 +24,8 @@ import java.util.stream.IntStream;
  */
 final class BurstBenchmark {
   private static final int CONTAINERS = 64;
-  private static final int ROUNDS = 5;
-  private static final int SINGLES = 15;
+  private static final int ROUNDS = 12;
+  private static final int SINGLES = 16;
   private static final List<String> FENCES = List.of("cgroup", "bubblewrap", "advisory");
 
   private BurstBenchmark() {}
@@ -79,12 +79,13 @@ final class BurstBenchmark {
         .set("yarn.nodemanager.container-monitor.enabled", false);
   }
 
-  /** The nodes take turns, after one round to warm up. */
+  /** The nodes take turns, each as often the first, after one round to warm up. */
   private static List<Double> medians(Cluster cluster, App app, int size, int rounds) {
     List<List<Double>> samples =
         cluster.nodes().stream().<List<Double>>map(node -> new ArrayList<>()).toList();
     for (int round = 0; round <= rounds; round++) {
-      for (int node = 0; node < samples.size(); node++) {
+      for (int turn = 0; turn < samples.size(); turn++) {
+        int node = (round + turn) % samples.size();
         samples.get(node).add(burst(app, cluster.node(node), size));
       }
     }

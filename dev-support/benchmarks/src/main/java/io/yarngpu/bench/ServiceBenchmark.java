@@ -15,7 +15,7 @@ import java.util.List;
  * that take turns. Both plugins fence with cgroups, so it needs root.
  */
 final class ServiceBenchmark {
-  private static final int ROUNDS = 5;
+  private static final int ROUNDS = 15;
 
   /** The keys that conf/ sets for the sake of speed. */
   private static final List<String> SPEED_KEYS =
@@ -37,7 +37,7 @@ final class ServiceBenchmark {
           next.launch(round);
         }
         // The slowest by far, and the gap needs fewer samples.
-        if (round == 0 || round % 2 == 1) {
+        if (round % 5 == 0) {
           defaults.launch(round);
         }
       }
