@@ -30,7 +30,7 @@ abstract class CardRow {
     Comparator<CardRow> comparator(boolean descending) {
       return (descending ? ascending.reversed() : ascending)
           .thenComparing(NODE.ascending)
-          .thenComparingInt(row -> row.card().position());
+          .thenComparing(GPU.ascending);
     }
   }
 
@@ -47,9 +47,7 @@ abstract class CardRow {
   /** Only those that the viewer may see, so that neither a search nor an order betrays another. */
   @Memoized
   ImmutableList<Holding> holders() {
-    return node().digest().holdings().stream()
-        .filter(holding -> holding.cards().contains(card().position()) && sight().sees(holding))
-        .collect(toImmutableList());
+    return card().holdings().stream().filter(sight()::sees).collect(toImmutableList());
   }
 
   final boolean matches(Query query) {

@@ -3,11 +3,11 @@ package io.yarngpu.web.cluster;
 import com.fasterxml.jackson.core.JsonGenerator;
 import com.google.common.base.Strings;
 import com.google.common.collect.ImmutableMap;
-import com.google.common.collect.Iterables;
 import com.google.common.collect.Lists;
 import io.yarngpu.web.Warning;
 import io.yarngpu.web.Words;
 import java.io.IOException;
+import java.util.List;
 import org.apache.hadoop.yarn.api.records.ResourceInformation;
 
 /** Writes a {@link FleetView} as fields of /gpus/api. docs/web.md describes them. */
@@ -80,8 +80,7 @@ final class FleetJson {
     json.writeObjectField("warnings", Lists.transform(view.warnings(), Warning::toJson));
     json.writeFieldName("cards");
     json.writeRawValue(view.digest().cardsJson());
-    writeObjects(
-        "leases", Iterables.filter(view.digest().holdings(), sight::sees), this::writeHolding);
+    writeLeases(view.digest().holdings());
   }
 
   private void writeCard(CardRow row) throws IOException {
@@ -90,16 +89,17 @@ final class FleetJson {
     json.writeBooleanField("stale", row.node().stale());
     json.writeFieldName("card");
     json.writeRawValue(row.card().json());
-    writeObjects("leases", row.holders(), this::writeHolding);
+    writeLeases(row.card().holdings());
   }
 
-  private void writeHolding(Holding holding) throws IOException {
-    json.writeStringField("container", holding.container());
-    json.writeStringField("application", holding.application());
-    json.writeStringField("user", holding.user());
-    json.writeStringField("launch", holding.launch());
-    json.writeFieldName("cards");
-    json.writeArray(holding.cards().toArray(), 0, holding.cards().length());
+  private void writeLeases(List<Holding> holdings) throws IOException {
+    json.writeArrayFieldStart("leases");
+    for (Holding holding : holdings) {
+      if (sight.sees(holding)) {
+        json.writeRawValue(holding.json());
+      }
+    }
+    json.writeEndArray();
   }
 
   /** Everyone sees that something waits; who waits is for those whom the ACLs allow. */

@@ -106,9 +106,8 @@ final class FleetView {
         && (query.find().isEmpty()
             || query.findsIn(node.node().id())
             || digest.cardWords().contains(query.find())
-            || (digest.holderWords().contains(query.find())
-                && digest.holdings().stream()
-                    .anyMatch(holding -> holding.isFoundBy(query) && sight.sees(holding))));
+            || digest.holdings().stream()
+                .anyMatch(holding -> holding.isFoundBy(query) && sight.sees(holding)));
   }
 
   Cut<CardRow> sick() {

@@ -2,12 +2,11 @@ package io.yarngpu.web.cluster;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.google.auto.value.AutoValue;
+import com.google.common.collect.ImmutableList;
 
 /** A card that is sick or idle, and so has a row in a table. */
 @AutoValue
 abstract class ListedCard {
-  /** In its node's list of cards. */
-  abstract int position();
 
   abstract int index();
 
@@ -26,15 +25,17 @@ abstract class ListedCard {
   /** All that the node said of it. */
   abstract String json();
 
-  static ListedCard of(JsonNode card, int position) {
+  abstract ImmutableList<Holding> holdings();
+
+  static ListedCard of(JsonNode card, ImmutableList<Holding> holdings) {
     return new AutoValue_ListedCard(
-        position,
         card.path("index").asInt(),
         card.path("uuid").asText(),
         card.path("model").asText(""),
         card.path("reason").asText(""),
         card.path("idleSeconds").asLong(),
         card.path("usedMemoryMiB").asLong(-1),
-        card.toString());
+        card.toString(),
+        holdings);
   }
 }

@@ -1,12 +1,10 @@
 package io.yarngpu.web.cluster;
 
 import static com.google.common.collect.ImmutableList.toImmutableList;
-import static java.util.stream.Collectors.joining;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.JsonNodeFactory;
 import com.google.auto.value.AutoValue;
-import com.google.auto.value.extension.memoized.Memoized;
 import com.google.common.base.Preconditions;
 import com.google.common.collect.ImmutableList;
 import com.google.common.collect.ImmutableSet;
@@ -50,18 +48,6 @@ abstract class NodeDigest {
 
   abstract ImmutableList<Holding> holdings();
 
-  /**
-   * As {@link #cardWords}, for the holdings. A match here may be one that the viewer must not see.
-   */
-  @Memoized
-  String holderWords() {
-    return holdings().stream()
-        .flatMap(Holding::words)
-        .distinct()
-        .collect(joining("\n"))
-        .toLowerCase(Locale.ROOT);
-  }
-
   abstract ImmutableList<Warning> warnings();
 
   /** Why the driver would show no cards. */
@@ -85,8 +71,8 @@ abstract class NodeDigest {
         cards.size(),
         Collections.frequency(states, "free"),
         Collections.frequency(states, "held"),
-        flagged(cards, "sick"),
-        flagged(cards, "idle"),
+        flagged("sick", reply, uuids),
+        flagged("idle", reply, uuids),
         cards.stream()
             .mapToDouble(card -> card.path("utilizationPercent").asDouble())
             .average()
@@ -94,10 +80,7 @@ abstract class NodeDigest {
         models,
         String.join("\n", Iterables.concat(uuids, models)).toLowerCase(Locale.ROOT),
         Tally.sums(cards.stream().flatMap(NodeDigest::talliesOf)),
-        Streams.stream(reply.path("leases"))
-            .map(lease -> Holding.of(lease, uuids))
-            .filter(holding -> !holding.cards().isEmpty())
-            .collect(toImmutableList()),
+        Holding.on(position -> true, reply.path("leases"), uuids),
         Streams.stream(reply.path("warnings")).map(Warning::fromJson).collect(toImmutableList()),
         reply.path("driver").path("problem").asText("nvidia-smi lists no GPU."));
   }
@@ -106,10 +89,16 @@ abstract class NodeDigest {
     return cards.stream().map(card -> card.path(field).asText("")).collect(toImmutableList());
   }
 
-  private static ImmutableList<ListedCard> flagged(List<JsonNode> cards, String flag) {
+  private static ImmutableList<ListedCard> flagged(
+      String flag, JsonNode reply, List<String> uuids) {
+    JsonNode cards = reply.path("cards");
     return IntStream.range(0, cards.size())
         .filter(position -> cards.get(position).path(flag).asBoolean())
-        .mapToObj(position -> ListedCard.of(cards.get(position), position))
+        .mapToObj(
+            position ->
+                ListedCard.of(
+                    cards.get(position),
+                    Holding.on(at -> at == position, reply.path("leases"), uuids)))
         .collect(toImmutableList());
   }
 
