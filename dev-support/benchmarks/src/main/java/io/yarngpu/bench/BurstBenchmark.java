@@ -1,6 +1,7 @@
 package io.yarngpu.bench;
 
 import com.google.common.base.Verify;
+import com.sun.management.OperatingSystemMXBean;
 import io.yarngpu.isolation.BubblewrapFence;
 import io.yarngpu.isolation.DeviceNodes;
 import io.yarngpu.sandbox.app.App;
@@ -13,7 +14,10 @@ import io.yarngpu.sandbox.cluster.NodeSpec;
 import io.yarngpu.sandbox.machine.Machine;
 import io.yarngpu.sandbox.machine.Model;
 import io.yarngpu.sandbox.support.Io;
+import io.yarngpu.sandbox.support.Waiting;
+import java.lang.management.ManagementFactory;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.IntStream;
@@ -26,6 +30,7 @@ final class BurstBenchmark {
   private static final int CONTAINERS = 64;
   private static final int ROUNDS = 12;
   private static final int SINGLES = 16;
+  private static final Duration QUIET = Duration.ofMillis(400);
   private static final List<String> FENCES = List.of("cgroup", "bubblewrap", "advisory");
 
   private BurstBenchmark() {}
@@ -45,12 +50,18 @@ final class BurstBenchmark {
     try (Cluster cluster = spec.start();
         App app = App.start(cluster)) {
       for (int size : List.of(CONTAINERS, 1)) {
-        List<Double> medians = medians(cluster, app, size, size == 1 ? SINGLES : ROUNDS);
+        List<List<Double>> samples = samples(cluster, app, size, size == 1 ? SINGLES : ROUNDS);
         for (int fence = 0; fence < FENCES.size(); fence++) {
           Figures.cost(
               size + " started, " + FENCES.get(fence) + ", ms",
-              medians.get(fence + 1),
-              medians.get(0));
+              Figures.percentile(50, samples.get(fence + 1)),
+              Figures.percentile(50, samples.get(0)));
+          for (int percent : List.of(25, 75)) {
+            Figures.both(
+                "  p" + percent,
+                Figures.percentile(percent, samples.get(fence + 1)),
+                Figures.percentile(percent, samples.get(0)));
+          }
         }
       }
     }
@@ -80,7 +91,7 @@ final class BurstBenchmark {
   }
 
   /** The nodes take turns, each as often the first, after one round to warm up. */
-  private static List<Double> medians(Cluster cluster, App app, int size, int rounds) {
+  private static List<List<Double>> samples(Cluster cluster, App app, int size, int rounds) {
     List<List<Double>> samples =
         cluster.nodes().stream().<List<Double>>map(node -> new ArrayList<>()).toList();
     for (int round = 0; round <= rounds; round++) {
@@ -89,7 +100,7 @@ final class BurstBenchmark {
         samples.get(node).add(burst(app, cluster.node(node), size));
       }
     }
-    return samples.stream().map(all -> Figures.percentile(50, all.subList(1, all.size()))).toList();
+    return samples.stream().map(all -> all.subList(1, all.size())).toList();
   }
 
   /**
@@ -97,6 +108,7 @@ final class BurstBenchmark {
    * clock.
    */
   private static double burst(App app, Node node, int size) {
+    awaitIdleMachine();
     int logged = node.daemon().log().length();
     List<Job> jobs =
         app.submit(
@@ -123,5 +135,16 @@ final class BurstBenchmark {
     jobs.forEach(Job::release);
     node.awaitEmpty();
     return lastBegan - firstAccepted;
+  }
+
+  /** Hadoop deletes a container's files after it is done, which would slow the next node's turn. */
+  private static void awaitIdleMachine() {
+    OperatingSystemMXBean system = ManagementFactory.getPlatformMXBean(OperatingSystemMXBean.class);
+    // Each call gives the load since the last.
+    system.getCpuLoad();
+    Waiting.eventually()
+        .pollDelay(QUIET)
+        .pollInterval(QUIET)
+        .until(() -> system.getCpuLoad() < 0.25);
   }
 }
