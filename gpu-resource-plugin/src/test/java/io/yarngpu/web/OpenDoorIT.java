@@ -6,6 +6,7 @@ import com.google.common.collect.ImmutableList;
 import java.io.IOException;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.http.HttpServer2;
+import org.apache.hadoop.security.AuthenticationFilterInitializer;
 import org.apache.hadoop.yarn.server.resourcemanager.ResourceManager;
 import org.junit.Test;
 
@@ -29,7 +30,8 @@ public class OpenDoorIT {
 
   @Test
   public void thePagesOwnSettingKeepsEveryDoorShut() throws IOException {
-    for (String filters : ImmutableList.of(DEFAULT_FILTER, "")) {
+    for (String filters :
+        ImmutableList.of(DEFAULT_FILTER, "", AuthenticationFilterInitializer.class.getName())) {
       Configuration conf = refusingTheNameless(filters);
       LocalResourceManager.addPage(conf);
       try (ResourceManager running = LocalResourceManager.start(conf)) {
