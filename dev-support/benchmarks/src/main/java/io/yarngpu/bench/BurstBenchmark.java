@@ -20,7 +20,6 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.stream.IntStream;
 
 /**
  * 64 one-card containers asked for at once on a real NodeManager, until all have begun, under each
@@ -70,15 +69,11 @@ final class BurstBenchmark {
   /** Its cost grows with the entries of /dev, of which a simulated host has few. */
   static void bubblewrapOnThisMachine() {
     BubblewrapFence fence = new BubblewrapFence("bwrap", new DeviceNodes(Path.of("/")));
-    List<Double> samples =
-        IntStream.range(0, 50)
-            .mapToObj(run -> Figures.millis(() -> Verify.verify(fence.trial().isEmpty())))
-            .toList();
     Figures.alone(
         "an empty script in bubblewrap, "
             + Io.list(Path.of("/dev")).size()
             + " entries in /dev, ms",
-        Figures.percentile(50, samples));
+        Figures.medianMillis(50, () -> Verify.verify(fence.trial().isEmpty())));
   }
 
   private static NodeSpec node() {

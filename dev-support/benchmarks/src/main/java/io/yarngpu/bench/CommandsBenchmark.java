@@ -10,9 +10,7 @@ import io.yarngpu.sandbox.cluster.NodeSpec;
 import io.yarngpu.sandbox.machine.Machine;
 import io.yarngpu.sandbox.machine.Model;
 import io.yarngpu.sandbox.support.Http;
-import io.yarngpu.sandbox.support.Io;
 import java.util.List;
-import java.util.stream.IntStream;
 
 /**
  * Each command from a new JVM, and each of a NodeManager's pages, on a node of 8 cards and one of
@@ -44,19 +42,15 @@ final class CommandsBenchmark {
           // doctor and status exit with 1 for what they find, so success is told by their output.
           Figures.alone(
               cards + " cards: yarn gpu " + command + ", ms",
-              median(RUNS, () -> Verify.verify(!node.yarn(arguments).out().isEmpty(), command)));
+              Figures.medianMillis(
+                  RUNS, () -> Verify.verify(!node.yarn(arguments).out().isEmpty(), command)));
         }
         for (String page : List.of("/gpus", "/gpus/api", "/ws/v1/node/resources/yarn.io%2Fgpu")) {
           Figures.alone(
               cards + " cards: GET " + page + ", ms",
-              median(REQUESTS, () -> Http.page(node.web(page))));
+              Figures.medianMillis(REQUESTS, () -> Http.page(node.web(page))));
         }
       }
     }
-  }
-
-  private static double median(int runs, Io.Action work) {
-    return Figures.percentile(
-        50, IntStream.range(0, runs).mapToObj(run -> Figures.millis(work)).toList());
   }
 }

@@ -4,6 +4,7 @@ import com.google.common.math.Quantiles;
 import io.yarngpu.sandbox.support.Io;
 import java.util.Collection;
 import java.util.Locale;
+import java.util.stream.IntStream;
 
 /** Prints results in one form. */
 public final class Figures {
@@ -42,5 +43,9 @@ public final class Figures {
     long start = System.nanoTime();
     Io.run(work);
     return (System.nanoTime() - start) / 1e6;
+  }
+
+  static double medianMillis(int runs, Io.Action work) {
+    return percentile(50, IntStream.range(0, runs).mapToObj(run -> millis(work)).toList());
   }
 }

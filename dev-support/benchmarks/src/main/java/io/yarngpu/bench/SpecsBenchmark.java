@@ -77,18 +77,13 @@ final class SpecsBenchmark {
                   IntStream.range(0, size)
                       .mapToObj(number -> format.item().formatted(number))
                       .collect(joining(format.separator(), format.head(), format.tail())));
-          List<Double> samples =
-              IntStream.range(0, RUNS)
-                  .mapToObj(
-                      run ->
-                          Figures.millis(
-                              () ->
-                                  Command.run(yarn, "gpuspec", format.command(), file.toString())
-                                      .checkedOut()))
-                  .toList();
           Figures.alone(
               format.command() + " " + format.name() + ", " + size + " components, ms",
-              Figures.percentile(50, samples));
+              Figures.medianMillis(
+                  RUNS,
+                  () ->
+                      Command.run(yarn, "gpuspec", format.command(), file.toString())
+                          .checkedOut()));
         }
       }
     }
