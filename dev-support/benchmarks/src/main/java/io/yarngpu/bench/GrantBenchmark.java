@@ -6,16 +6,20 @@ import io.yarngpu.allocation.ResourceNames;
 import io.yarngpu.config.Keys;
 import io.yarngpu.sandbox.machine.Topology;
 import io.yarngpu.sandbox.support.Command;
+import java.lang.management.ManagementFactory;
+import java.lang.management.MemoryMXBean;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Random;
 import java.util.stream.IntStream;
+import java.util.stream.LongStream;
 import org.apache.hadoop.conf.Configuration;
 
 /** How long choosing and booking cards takes. */
 public final class GrantBenchmark {
   private static final int FRESH_JVMS = 5;
+  private static final int KEPT_ALLOCATORS = 5;
 
   private GrantBenchmark() {}
 
@@ -45,6 +49,8 @@ public final class GrantBenchmark {
             1000,
             1,
             10_000));
+    // Last, so that its collections disturb no timing.
+    Figures.cost("heap kept after a grant, MB", keptMegabytes("ours"), keptMegabytes("hadoop"));
   }
 
   private static double first(String side) {
@@ -67,11 +73,39 @@ public final class GrantBenchmark {
 
   /** Prints the time of this JVM's first grant, class loading included. */
   public static void main(String[] side) throws Exception {
-    Allocators.Allocator allocator =
-        side[0].equals("ours")
-            ? Allocators.ours(16, Topology.NVLINK_PAIRS)
-            : Allocators.devicePlugin(16, Topology.NVLINK_PAIRS);
+    Allocators.Allocator allocator = sixteenCards(side[0]);
     System.out.println(Figures.millis(() -> allocator.grant(1, 4)));
+  }
+
+  private static Allocators.Allocator sixteenCards(String side) throws Exception {
+    return side.equals("ours")
+        ? Allocators.ours(16, Topology.NVLINK_PAIRS)
+        : Allocators.devicePlugin(16, Topology.NVLINK_PAIRS);
+  }
+
+  /** What goes with the allocator, and so not the statics of the classes that it loads. */
+  private static double keptMegabytes(String side) throws Exception {
+    List<Allocators.Allocator> kept = new ArrayList<>();
+    for (int i = 0; i < KEPT_ALLOCATORS; i++) {
+      kept.add(sixteenCards(side));
+      kept.get(i).grant(1, 4);
+    }
+    long with = liveHeapBytes();
+    kept.clear();
+    return (with - liveHeapBytes()) / 1e6 / KEPT_ALLOCATORS;
+  }
+
+  private static long liveHeapBytes() {
+    MemoryMXBean memory = ManagementFactory.getMemoryMXBean();
+    // The serial collector leaves some dead objects in place, except in every fourth collection.
+    return LongStream.range(0, 4)
+        .map(
+            collection -> {
+              memory.gc();
+              return memory.getHeapMemoryUsage().getUsed();
+            })
+        .min()
+        .orElseThrow();
   }
 
   /**
